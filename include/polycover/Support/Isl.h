@@ -1,0 +1,77 @@
+//===- Isl.h - Small helpers around isl -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// After an error, such as a spent budget, isl yields null objects and booleans
+// in an error state, which abort when they are converted to bool. The helpers
+// here never abort. Whoever uses their answers must ask the Budget afterwards
+// whether the work succeeded.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_SUPPORT_ISL_H
+#define POLYCOVER_SUPPORT_ISL_H
+
+#include "llvm/ADT/StringRef.h"
+#include "isl/isl-noexceptions.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace polycover {
+
+/// Owns an isl context that reports errors instead of aborting. It belongs to
+/// one thread, and must outlive all objects that were made in it.
+class IslContext {
+public:
+  IslContext();
+  operator isl::ctx() const { return Ctx.get(); }
+  isl_ctx *get() const { return Ctx.get(); }
+
+private:
+  std::unique_ptr<isl_ctx, void (*)(isl_ctx *)> Ctx;
+};
+
+/// Whether \p Object is known to be empty; false after an error.
+template <typename T> bool isEmpty(const T &Object) {
+  return Object.is_empty().is_true();
+}
+
+/// Whether \p Object is known to hold something; false after an error.
+template <typename T> bool isInhabited(const T &Object) {
+  return Object.is_empty().is_false();
+}
+
+/// The number of dimensions of one kind; 0 after an error.
+template <typename T>
+unsigned numDims(const T &Object, isl::dim Kind = isl::dim::set) {
+  int Count = Object.dim(Kind).release();
+  return Count < 0 ? 0 : Count;
+}
+
+std::string toString(const isl::val &Value);
+std::string toString(const isl::set &Set);
+std::string toString(const isl::map &Map);
+
+/// { : }, which allows every size.
+isl::set allSizes(isl::ctx Ctx);
+
+/// [Name] -> { [(Name)] }
+isl::pw_aff parameterValue(isl::ctx Ctx, llvm::StringRef Name);
+
+/// Turns a source name into one that isl can read back as a parameter: `0`
+/// becomes `v0`, `r#1` becomes `r_1`, and the keyword `min` becomes `min_`.
+std::string spellForIsl(llvm::StringRef Name);
+
+std::vector<std::string> parameterNames(const isl::set &Set);
+
+std::vector<isl::basic_set> piecesOf(const isl::set &Set);
+
+/// The union of \p Sets, which live in \p Space, in O(n log n).
+isl::set unionOf(const isl::space &Space, std::vector<isl::set> Sets);
+
+} // namespace polycover
+
+#endif // POLYCOVER_SUPPORT_ISL_H

@@ -1,0 +1,3 @@
+polycover_add_library(Analysis SOURCES
+  Results.cpp
+  DEPENDS PolyCover::Model)

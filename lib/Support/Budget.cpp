@@ -1,0 +1,35 @@
+//===- Budget.cpp - A limit on work ---------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/Support/Budget.h"
+#include "isl/options.h"
+
+using namespace polycover;
+
+Budget::Budget(isl::ctx Context, uint64_t Operations)
+    : Ctx(Context.get()), OldErrorMode(isl_options_get_on_error(Ctx)) {
+  isl_options_set_on_error(Ctx, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_reset_error(Ctx);
+  isl_ctx_reset_operations(Ctx);
+  isl_ctx_set_max_operations(Ctx, Operations);
+}
+
+Budget::~Budget() {
+  isl_ctx_set_max_operations(Ctx, 0);
+  isl_ctx_reset_error(Ctx);
+  isl_options_set_on_error(Ctx, OldErrorMode);
+}
+
+bool Budget::failed() const { return hasFailed(Ctx); }
+
+bool Budget::spent() const {
+  // A later error can hide the one for the quota, so ask for one more object.
+  return failed() && isl::manage(isl_val_zero(Ctx)).is_null();
+}
+
+bool polycover::hasFailed(isl::ctx Ctx) {
+  return isl_ctx_last_error(Ctx.get()) != isl_error_none;
+}

@@ -1,0 +1,86 @@
+//===- Isl.cpp - Small helpers around isl ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "isl/options.h"
+#include <cstdlib>
+
+using namespace polycover;
+
+IslContext::IslContext() : Ctx(isl_ctx_alloc(), isl_ctx_free) {
+  isl_options_set_on_error(Ctx.get(), ISL_ON_ERROR_CONTINUE);
+}
+
+static std::string takeString(char *Text) {
+  std::string Result = Text ? Text : "";
+  std::free(Text);
+  return Result;
+}
+
+std::string polycover::toString(const isl::val &Value) {
+  return takeString(isl_val_to_str(Value.get()));
+}
+
+std::string polycover::toString(const isl::set &Set) {
+  return takeString(isl_set_to_str(Set.get()));
+}
+
+std::string polycover::toString(const isl::map &Map) {
+  return takeString(isl_map_to_str(Map.get()));
+}
+
+isl::set polycover::allSizes(isl::ctx Ctx) {
+  return isl::manage(isl_set_universe(isl_space_params_alloc(Ctx.get(), 0)));
+}
+
+isl::pw_aff polycover::parameterValue(isl::ctx Ctx, llvm::StringRef Name) {
+  return isl::manage(isl_pw_aff_param_on_domain_id(
+      allSizes(Ctx).release(),
+      isl_id_alloc(Ctx.get(), Name.str().c_str(), nullptr)));
+}
+
+std::string polycover::spellForIsl(llvm::StringRef Name) {
+  static constexpr llvm::StringLiteral Keywords[] = {
+      "and",    "ceil",    "ceild",    "exists", "false", "floor",
+      "floord", "implies", "infinity", "infty",  "max",   "min",
+      "mod",    "nan",     "not",      "or",     "rat",   "true"};
+  std::string Result = Name.empty() || llvm::isDigit(Name.front()) ? "v" : "";
+  for (char Letter : Name)
+    Result += llvm::isAlnum(Letter) ? Letter : '_';
+  if (llvm::is_contained(Keywords, llvm::StringRef(Result).lower()))
+    Result += '_';
+  return Result;
+}
+
+std::vector<std::string> polycover::parameterNames(const isl::set &Set) {
+  std::vector<std::string> Names;
+  for (unsigned Dim = 0; Dim < numDims(Set, isl::dim::param); ++Dim)
+    Names.emplace_back(isl_set_get_dim_name(Set.get(), isl_dim_param, Dim));
+  return Names;
+}
+
+std::vector<isl::basic_set> polycover::piecesOf(const isl::set &Set) {
+  std::vector<isl::basic_set> Pieces;
+  Set.foreach_basic_set([&](isl::basic_set Piece) {
+       Pieces.push_back(std::move(Piece));
+       return isl::stat::ok();
+     })
+      .is_ok();
+  return Pieces;
+}
+
+isl::set polycover::unionOf(const isl::space &Space,
+                            std::vector<isl::set> Sets) {
+  if (Sets.empty())
+    return isl::set::empty(Space);
+  for (size_t Step = 1; Step < Sets.size(); Step *= 2)
+    for (size_t Index = 0; Index + Step < Sets.size(); Index += 2 * Step)
+      Sets[Index] = isl::manage(
+          isl_set_union(Sets[Index].release(), Sets[Index + Step].release()));
+  return Sets.front();
+}

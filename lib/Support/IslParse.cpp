@@ -1,0 +1,130 @@
+//===- IslParse.cpp - Reads users' text with isl --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/Support/IslParse.h"
+#include "polycover/Support/Budget.h"
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "isl/obj.h"
+#include "isl/stream.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// isl's parser recurses and allocates without limit, so refuse text that would
+/// exhaust the stack or the memory before it sees it.
+static Error checkLimits(StringRef Text) {
+  if (Text.size() > MaxIslLength)
+    return createStringError("longer than the limit of " + Twine(MaxIslLength) +
+                             " characters");
+  if (Text.contains('\0'))
+    return createStringError("holds a null character");
+  SmallVector<std::pair<char, unsigned>> Open; // A bracket, and its commas.
+  unsigned Digits = 0, Unbracketed = 0;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    char Letter = Text[At];
+    Digits = isDigit(Letter) ? Digits + 1 : 0;
+    if (Letter == '(' || Letter == '[' || Letter == '{')
+      Open.emplace_back(Letter, 0);
+    else if ((Letter == ')' || Letter == ']' || Letter == '}') && !Open.empty())
+      Open.pop_back();
+    else if (Letter == ',' && !Open.empty() &&
+             ++Open.back().second >= MaxParameters)
+      return createStringError("a list is longer than the limit of " +
+                               Twine(MaxParameters));
+    // These nest without a bracket.
+    StringRef Rest = Text.drop_front(At);
+    Unbracketed += Letter == '?' || Rest.starts_with_insensitive("not") ||
+                   Rest.starts_with_insensitive("exists") ||
+                   Rest.starts_with_insensitive("implies") ||
+                   (Letter == '!' && !Rest.starts_with("!="));
+    if (Open.size() > MaxIslNesting || Unbracketed > 10 * MaxIslNesting)
+      return createStringError("nested deeper than the limit of " +
+                               Twine(MaxIslNesting));
+    if (Digits > MaxIslDigits)
+      return createStringError("a number is longer than the limit of " +
+                               Twine(MaxIslDigits) + " digits");
+  }
+  return Error::success();
+}
+
+template <typename T>
+static Expected<T> parseWith(isl::ctx Ctx, StringRef Text, StringRef What,
+                             T (*Read)(isl_stream *)) {
+  if (Error Refusal = checkLimits(Text))
+    return Refusal;
+  std::string Terminated = Text.str();
+  Budget Limit(Ctx, DefaultBudget);
+  std::unique_ptr<isl_stream, void (*)(isl_stream *)> Stream(
+      isl_stream_new_str(Ctx.get(), Terminated.c_str()), isl_stream_free);
+  T Result = Read(Stream.get());
+  if (Limit.spent())
+    return createStringError("too complex for isl to read within its budget");
+  if (Result.is_null() || !isl_stream_is_empty(Stream.get()))
+    return createStringError("not " + What + ": '" + Text.take_front(120) +
+                             (Text.size() > 120 ? "...'" : "'"));
+  return Result;
+}
+
+static Error checkDimensions(const isl::space &Space) {
+  if (std::max(numDims(Space, isl::dim::in), numDims(Space, isl::dim::out)) >
+      MaxDimensions)
+    return createStringError("more dimensions than the limit of " +
+                             Twine(MaxDimensions));
+  return Error::success();
+}
+
+Expected<isl::set> polycover::parseSet(isl::ctx Ctx, StringRef Text) {
+  Expected<isl::set> Set = parseWith<isl::set>(
+      Ctx, Text, "an affine set in isl's notation",
+      [](isl_stream *In) { return isl::manage(isl_stream_read_set(In)); });
+  if (Set)
+    if (Error Refusal = checkDimensions(Set->get_space()))
+      return Refusal;
+  return Set;
+}
+
+Expected<isl::map> polycover::parseMap(isl::ctx Ctx, StringRef Text) {
+  Expected<isl::map> Map = parseWith<isl::map>(
+      Ctx, Text, "an affine relation in isl's notation",
+      [](isl_stream *In) { return isl::manage(isl_stream_read_map(In)); });
+  if (Map)
+    if (Error Refusal = checkDimensions(Map->get_space()))
+      return Refusal;
+  return Map;
+}
+
+Expected<isl::pw_aff> polycover::parseSize(isl::ctx Ctx, StringRef Text) {
+  auto Refuse = [&] {
+    return createStringError("'" + Text.take_front(120) +
+                             "' is not a number or an affine expression");
+  };
+  if (Text.trim().empty() || Text.find_first_of("[]{}:;#\"") != StringRef::npos)
+    return Refuse();
+
+  // isl needs the parameters to be declared.
+  SetVector<StringRef> Names;
+  auto StartsName = [](char C) { return isAlpha(C) || C == '_'; };
+  for (StringRef Rest = Text; !(Rest = Rest.drop_until(StartsName)).empty();) {
+    StringRef Name =
+        Rest.take_while([](char C) { return isAlnum(C) || C == '_'; });
+    if (spellForIsl(Name) == Name)
+      Names.insert(Name);
+    Rest = Rest.drop_front(Name.size());
+  }
+  Expected<isl::set> Graph = parseSet(
+      Ctx, "[" + join(Names, ", ") + "] -> { [(" + Text.str() + ")] }");
+  if (!Graph) {
+    consumeError(Graph.takeError());
+    return Refuse();
+  }
+  Budget Limit(Ctx, DefaultBudget);
+  isl::pw_aff Size = isl::manage(isl_set_dim_max(Graph->copy(), 0));
+  if (Limit.failed() || isEmpty(*Graph))
+    return Refuse();
+  return Size;
+}
