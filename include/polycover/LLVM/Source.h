@@ -1,0 +1,81 @@
+//===- Source.h - LLVM values in the user's terms -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LLVM_SOURCE_H
+#define POLYCOVER_LLVM_SOURCE_H
+
+#include "polycover/Support/Location.h"
+#include "llvm/ADT/SmallVector.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace llvm {
+class Function;
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace polycover {
+
+/// The name in the source, without scope or parameter types.
+std::string sourceName(const llvm::Function &F);
+
+/// The variable that \p V is or is assigned to; without debug information, its
+/// name in the IR, which is a number for an unnamed value.
+std::string sourceName(const llvm::Value &V);
+
+Location locationOf(const llvm::Instruction &I);
+
+bool isInSystemHeader(const llvm::Function &F);
+
+/// Whether the source reads the integer \p V as unsigned; false if not known.
+bool isDeclaredUnsigned(const llvm::Value &V);
+
+struct ByteRange {
+  uint64_t Begin = 0, End = 0;
+};
+
+/// \p Scale times the product of \p Factors, which are unsigned integers.
+struct Product {
+  uint64_t Scale = 1;
+  llvm::SmallVector<const llvm::Value *, 2> Factors;
+};
+
+enum class StorageKind { Stack, Heap, Global, Argument };
+
+/// What the program declares of the storage that a root pointer points to.
+struct Storage {
+  StorageKind Kind = StorageKind::Argument;
+  std::string Name;
+  Location Loc;
+
+  /// Declared as an array or reached through a pointer, so not a scalar or a
+  /// struct that merely lives in memory.
+  bool IsArray = false;
+  /// Allocated here. An allocation that zeroes is fresh, and is also a fill.
+  bool IsFresh = false;
+  bool IsZeroed = false;
+
+  /// In bytes; 0 if neither a declaration nor an access tells.
+  uint64_t ElementSize = 0;
+  /// The bytes of an element that belong to no field, sorted.
+  llvm::SmallVector<ByteRange, 2> Padding;
+
+  /// The declared sizes of all dimensions but the outermost.
+  llvm::SmallVector<Product, 2> InnerSizes;
+  /// The size of the whole in bytes, if known.
+  std::optional<Product> Bytes;
+};
+
+/// Describes a global variable, an `alloca`, a call that allocates or a pointer
+/// argument; nothing for any other value. Names and types are found both
+/// before and after scalars were promoted to registers.
+std::optional<Storage> describeStorage(const llvm::Value &Root);
+
+} // namespace polycover
+
+#endif // POLYCOVER_LLVM_SOURCE_H
