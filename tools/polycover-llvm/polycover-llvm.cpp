@@ -1,0 +1,34 @@
+//===- polycover-llvm.cpp - The front end for IR, C and C++ ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Load.h"
+#include "polycover/LLVM/Importer.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace polycover;
+
+static Expected<std::vector<UnitResult>> check(const Input &File,
+                                               const Request &Asked) {
+  LLVMContext Context;
+  Expected<std::unique_ptr<Module>> M = loadModule(File, Context);
+  if (!M)
+    return M.takeError();
+  Expected<std::vector<UnitResult>> Units = checkModule(**M, Asked.Check);
+  if (!Units)
+    return createStringError(File.Name +
+                             ": error: " + toString(Units.takeError()));
+  for (UnitResult &Unit : *Units)
+    Unit.File = File.Name;
+  return Units;
+}
+
+int main(int Argc, char **Argv) {
+  // The upgrade aborts on invalid IR, which loadModule reports as an error.
+  const char *Options[] = {Argv[0], "-disable-auto-upgrade-debug-info"};
+  cl::ParseCommandLineOptions(std::size(Options), Options);
+  return serveFrontEnd(Argc, Argv, check);
+}
