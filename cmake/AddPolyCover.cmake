@@ -5,6 +5,8 @@ function(polycover_configure_target target)
     VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+    # Clang warns inside the std::stable_sort of libstdc++ 12.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${POLYCOVER_WERROR}>:-Werror>)
 endfunction()
 
@@ -19,4 +21,24 @@ function(polycover_add_library name)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(PolyCover${name} PUBLIC
     PolyCover::Headers ${ARG_DEPENDS})
+endfunction()
+
+# polycover_add_front_end(polycover-name SOURCES ... DEPENDS ...) makes a
+# program that the driver starts.
+function(polycover_add_front_end name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;DEPENDS" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  polycover_configure_target(${name})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/polycover)
+  target_link_libraries(${name} PRIVATE PolyCover::Driver ${ARG_DEPENDS})
+endfunction()
+
+# polycover_add_plugin(Name SOURCES ... DEPENDS ...) makes lib/Name.so.
+function(polycover_add_plugin name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;DEPENDS" ${ARGN})
+  add_library(${name}Plugin MODULE ${ARG_SOURCES})
+  polycover_configure_target(${name}Plugin)
+  set_target_properties(${name}Plugin PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  target_link_libraries(${name}Plugin PRIVATE ${ARG_DEPENDS})
 endfunction()

@@ -1,3 +1,5 @@
 add_subdirectory(Support)
 add_subdirectory(Model)
 add_subdirectory(Analysis)
+add_subdirectory(Report)
+add_subdirectory(Driver)

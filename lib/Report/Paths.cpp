@@ -1,0 +1,28 @@
+//===- Paths.cpp - Paths as reports show them -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/Report/Paths.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+std::string polycover::absolutePath(StringRef Path, StringRef Directory) {
+  SmallString<256> Result(sys::path::is_absolute(Path) ? "" : Directory);
+  sys::path::append(Result, Path);
+  sys::fs::make_absolute(Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return std::string(Result);
+}
+
+std::string polycover::shortPath(StringRef Path, StringRef Directory) {
+  std::string Absolute = absolutePath(Path, Directory);
+  StringRef Inside = Absolute;
+  if (Inside.consume_front(absolutePath(".")) && Inside.consume_front("/"))
+    return Inside.str();
+  return Absolute;
+}

@@ -1,0 +1,44 @@
+"""The lit suite. lit provides `config`, filled in by lit.site.cfg.py."""
+
+import os
+from typing import Any
+
+import lit.formats  # type: ignore[import]
+
+config: Any = globals()["config"]
+
+config.name = "polycover"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".test", ".c", ".cpp", ".ll", ".mlir"]
+config.excludes = ["Inputs", "unit", "fuzz"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+# FileCheck, not, count, split-file and LLVM's other tools go by their names.
+config.environment["PATH"] = os.pathsep.join(
+    [config.llvm_tools, config.environment["PATH"]]
+)
+
+if config.has_mlir:
+    config.available_features.add("mlir")
+
+plugin = f"{config.build_root}/lib/PolyCover.so"
+mlir_plugin = f"{config.build_root}/lib/PolyCoverMLIR.so"
+tools = config.llvm_tools
+
+# A name has to come before any other that it starts with.
+config.substitutions += [
+    ("%polycover", f"{config.build_root}/bin/polycover"),
+    ("%plugin", plugin),
+    ("%opt", f"{tools}/opt -load-pass-plugin={plugin}"),
+    ("%clangxx", f"{tools}/clang++"),
+    ("%clang", f"{tools}/clang"),
+    ("%mlir-opt", f"{tools}/mlir-opt --load-pass-plugin={mlir_plugin}"),
+    ("%python", config.python),
+    ("%cmake", config.cmake),
+    ("%cxx", config.cxx),
+    ("%root", config.source_root),
+    ("%build", config.build_root),
+    # `%exits 2 COMMAND` passes if COMMAND ends with exactly that status.
+    ("%exits", f"sh {config.test_source_root}/Inputs/exits.sh"),
+]

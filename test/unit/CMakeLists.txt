@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+
+add_executable(polycover-unit-tests
+  WordingTest.cpp)
+polycover_configure_target(polycover-unit-tests)
+set_target_properties(polycover-unit-tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(polycover-unit-tests PRIVATE
+  PolyCover::Driver PolyCover::StaticBase GTest::gtest_main)
+add_test(NAME unit COMMAND polycover-unit-tests --gtest_brief=1)
