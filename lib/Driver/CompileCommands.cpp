@@ -6,8 +6,8 @@
 
 #include "CompileCommands.h"
 #include "InputKinds.h"
-#include "Inputs.h"
 #include "polycover/Report/Paths.h"
+#include "polycover/Support/Files.h"
 #include "polycover/Support/JSONText.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"

@@ -39,9 +39,11 @@ static void writeReport(const CommandLine &Line, const Report &Run,
     chooseColors(OS, Line.Color);
     return writeText(Run, Line.Listed, OS);
   case Format::JSON:
-  case Format::SARIF:
-  case Format::HTML:
     return writeJSON(Run, OS);
+  case Format::SARIF:
+    return writeSARIF(Run, OS);
+  case Format::HTML:
+    return writeHTML(Run, OS);
   }
 }
 

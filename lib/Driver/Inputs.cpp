@@ -8,7 +8,7 @@
 #include "CompileCommands.h"
 #include "InputKinds.h"
 #include "polycover/Report/Paths.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "polycover/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
@@ -16,42 +16,6 @@
 using namespace llvm;
 using namespace polycover;
 namespace fs = llvm::sys::fs;
-
-static Error tooLarge() {
-  return createStringError("larger than the limit of " +
-                           Twine(MaxFileSize >> 20) + " MiB");
-}
-
-static Error checkReadable(StringRef Path) {
-  fs::file_status Status;
-  if (std::error_code Failure = fs::status(Path, Status))
-    return errorCodeToError(Failure);
-  if (!fs::is_regular_file(Status))
-    return createStringError("not a regular file");
-  return Status.getSize() > MaxFileSize ? tooLarge() : Error::success();
-}
-
-Expected<std::unique_ptr<MemoryBuffer>> polycover::readFile(StringRef Path) {
-  if (Error Failure = checkReadable(Path))
-    return Failure;
-  return errorOrToExpected(MemoryBuffer::getFile(Path));
-}
-
-static Expected<std::string> readStream(fs::file_t Stream) {
-  std::string Text;
-  char Chunk[1 << 16];
-  while (Text.size() <= MaxFileSize) {
-    Expected<size_t> Size = fs::readNativeFile(Stream, Chunk);
-    if (!Size)
-      return Size.takeError();
-    if (*Size == 0)
-      return Text;
-    Text.append(Chunk, std::min<size_t>(*Size, MaxFileSize - Text.size()));
-    if (Text.size() == MaxFileSize)
-      break;
-  }
-  return tooLarge();
-}
 
 Inputs::Inputs(const CommandLine &Line) : Line(Line) {
   if (!Line.BuildDirectory.empty())

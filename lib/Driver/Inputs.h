@@ -9,16 +9,9 @@
 
 #include "CommandLine.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include <list>
 
 namespace polycover {
-
-inline constexpr uint64_t MaxFileSize = uint64_t(256) << 20;
-
-/// Reads a regular file of at most MaxFileSize. An error holds only the cause.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-readFile(llvm::StringRef Path);
 
 /// The files that a command line names, in its order; folders are sorted.
 class Inputs {

@@ -57,7 +57,12 @@ POLYCOVER_FIELDS(Witness, Parameters, Element)
 POLYCOVER_FIELDS(Note, Message, Loc)
 POLYCOVER_FIELDS(Finding, Kind, Message, Loc, Example, Statements, Notes, Least,
                  Greatest, Needed)
-template <typename Coder> void fields(Coder &, Picture &) {}
+POLYCOVER_FIELDS(Picture::Cell, Is, Writer)
+POLYCOVER_FIELDS(Picture::Index, Value, FollowsBreak)
+POLYCOVER_FIELDS(Picture::Mark, Row, Column)
+POLYCOVER_FIELDS(Picture::Panel, Rows, Columns, Cells, Marks)
+POLYCOVER_FIELDS(Picture::Writer, Statement, Loc)
+POLYCOVER_FIELDS(Picture, Sizes, Slice, Writers, Detail, Overview)
 POLYCOVER_FIELDS(ArrayResult, Name, Loc, Verdict, Reason, ReasonLoc, Extent,
                  Written, Missed, ExtentIsOpen, FullWhen, MissedCount, Example,
                  Findings, Skipped, FailsRequirement, HasNoValidSizes, Map)

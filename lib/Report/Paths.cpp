@@ -8,6 +8,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <filesystem>
 
 using namespace llvm;
 
@@ -25,4 +26,9 @@ std::string polycover::shortPath(StringRef Path, StringRef Directory) {
   if (Inside.consume_front(absolutePath(".")) && Inside.consume_front("/"))
     return Inside.str();
   return Absolute;
+}
+
+std::string polycover::relativePath(StringRef Path) {
+  return std::filesystem::path(absolutePath(Path))
+      .lexically_relative(absolutePath("."));
 }

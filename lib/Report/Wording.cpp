@@ -46,21 +46,16 @@ std::string polycover::describeMatmul(const Matmul &Product) {
          " += " + Product.A + " * " + Product.B;
 }
 
-std::string
-polycover::describeSizes(const std::vector<Witness::Parameter> &Sizes) {
-  return join(map_range(Sizes,
-                        [](const Witness::Parameter &Size) {
-                          return Size.Name + " = " + Size.Value;
-                        }),
-              ", ");
-}
-
-std::string polycover::describeWitness(StringRef Array,
-                                       const Witness &Example) {
-  std::string Text = Array.str() + "[" + join(Example.Element, ", ") + "]";
-  if (!Example.Parameters.empty())
-    Text += " at " + describeSizes(Example.Parameters);
-  return Text;
+std::string polycover::describePlace(const Location &Loc,
+                                     const UnitResult &Unit) {
+  if (Loc.File.empty())
+    return Unit.File;
+  std::string Place = Loc.File;
+  if (Loc.Line != 0)
+    Place += ":" + std::to_string(Loc.Line);
+  if (Loc.Line != 0 && Loc.Column != 0)
+    Place += ":" + std::to_string(Loc.Column);
+  return Place;
 }
 
 std::string polycover::describeUnmetRequirement(const ArrayResult &Array) {
@@ -118,4 +113,15 @@ std::string polycover::printable(StringRef Text) {
     }
     Text = Text.drop_front(Length);
   }
+}
+
+std::string polycover::printableLines(StringRef Text) {
+  std::string Result;
+  for (Text = Text.rtrim(); !Text.empty();) {
+    size_t End = Text.find_first_of("\n\t");
+    Result += printable(Text.take_front(End).rtrim('\r'));
+    Result += Text.substr(End, 1);
+    Text = Text.substr(End).substr(1);
+  }
+  return Result;
 }

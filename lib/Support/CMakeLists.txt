@@ -1,5 +1,6 @@
 polycover_add_library(Support SOURCES
   Budget.cpp
+  Files.cpp
   Isl.cpp
   IslParse.cpp
   JSONText.cpp

@@ -19,6 +19,9 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
 /// The same, but relative if it is inside the working directory.
 std::string shortPath(llvm::StringRef Path, llvm::StringRef Directory = "");
 
+/// \p Path from the working directory, with `..` where that is needed.
+std::string relativePath(llvm::StringRef Path);
+
 } // namespace polycover
 
 #endif // POLYCOVER_REPORT_PATHS_H

@@ -22,6 +22,10 @@ struct InputError {
   std::string Message;
 };
 
+inline constexpr Coverage VerdictsWorstFirst[] = {
+    Coverage::Partial, Coverage::Conditional, Coverage::Unknown, Coverage::Full,
+    Coverage::ReadOnly};
+
 std::set<FindingKind> defaultFailingKinds();
 
 /// All that one run found.
@@ -41,6 +45,9 @@ struct Report {
   bool fails() const;
 };
 
+/// Such as "1 failing finding; 2 arrays: 1 partial, 1 full".
+std::string summarize(const Report &Run);
+
 /// Which arrays the text report lists.
 enum class Listing { Notable, Everything };
 
@@ -48,6 +55,8 @@ enum class Listing { Notable, Everything };
 void writeText(const Report &Run, Listing Listed, llvm::raw_ostream &OS);
 void writeErrors(const Report &Run, llvm::raw_ostream &OS);
 void writeJSON(const Report &Run, llvm::raw_ostream &OS);
+void writeSARIF(const Report &Run, llvm::raw_ostream &OS);
+void writeHTML(const Report &Run, llvm::raw_ostream &OS);
 
 } // namespace polycover
 

@@ -22,11 +22,8 @@ std::string describeVerdict(const ArrayResult &Array);
 /// Such as "'Stmt_body' is the matrix product C += A * B".
 std::string describeMatmul(const Matmul &Product);
 
-/// Such as "out[0, 3] at n = 1, m = 4".
-std::string describeWitness(llvm::StringRef Array, const Witness &Example);
-
-/// Such as "n = 1, m = 4".
-std::string describeSizes(const std::vector<Witness::Parameter> &Sizes);
+/// Such as "scale.c:7:3", as far as it is known.
+std::string describePlace(const Location &Loc, const UnitResult &Unit);
 
 /// The error for an array with FailsRequirement.
 std::string describeUnmetRequirement(const ArrayResult &Array);
@@ -40,6 +37,9 @@ std::string counted(uint64_t Count, llvm::StringRef Noun);
 /// \p Text with control characters and invalid UTF-8 spelled out as Clang does,
 /// in the forms `<U+001B>` and `<FF>`.
 std::string printable(llvm::StringRef Text);
+
+/// The same, but line breaks and tabs stay.
+std::string printableLines(llvm::StringRef Text);
 
 } // namespace polycover
 
