@@ -10,6 +10,14 @@ function(polycover_configure_target target)
     $<$<BOOL:${POLYCOVER_WERROR}>:-Werror>)
 endfunction()
 
+# Installs a target. The prefix is laid out like the build folder.
+function(polycover_install_target target folder)
+  if(POLYCOVER_INSTALL)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target} EXPORT PolyCoverTargets DESTINATION ${folder})
+  endif()
+endfunction()
+
 # polycover_add_library(Name SOURCES ... DEPENDS ...) makes PolyCover::Name.
 function(polycover_add_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPENDS" ${ARGN})
@@ -18,9 +26,10 @@ function(polycover_add_library name)
   set_target_properties(PolyCover${name} PROPERTIES EXPORT_NAME ${name})
   polycover_configure_target(PolyCover${name})
   target_include_directories(PolyCover${name} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   target_link_libraries(PolyCover${name} PUBLIC
     PolyCover::Headers ${ARG_DEPENDS})
+  polycover_install_target(PolyCover${name} lib)
 endfunction()
 
 # polycover_add_front_end(polycover-name SOURCES ... DEPENDS ...) makes a
@@ -32,6 +41,7 @@ function(polycover_add_front_end name)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/polycover)
   target_link_libraries(${name} PRIVATE PolyCover::Driver ${ARG_DEPENDS})
+  polycover_install_target(${name} libexec/polycover)
 endfunction()
 
 # polycover_add_plugin(Name SOURCES ... DEPENDS ...) makes lib/Name.so.
@@ -41,4 +51,6 @@ function(polycover_add_plugin name)
   polycover_configure_target(${name}Plugin)
   set_target_properties(${name}Plugin PROPERTIES PREFIX "" OUTPUT_NAME ${name})
   target_link_libraries(${name}Plugin PRIVATE ${ARG_DEPENDS})
+  add_library(PolyCover::${name}Plugin ALIAS ${name}Plugin)
+  polycover_install_target(${name}Plugin lib)
 endfunction()

@@ -84,6 +84,10 @@ std::string Worker::stop() {
 Outcome Worker::check(const Input &File) {
   StringRef Name = sys::path::filename(Program);
   bool IsUsed = Process != 0;
+  if (!IsUsed && !sys::fs::exists(Program))
+    return Outcome::failure(
+        File.Name + ": this polycover was built without the front end '" +
+        Program + "'");
   if (!IsUsed)
     if (Error Failure = start())
       return Outcome::failure(File.Name + ": cannot start the front end '" +

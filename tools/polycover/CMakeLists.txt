@@ -1,3 +1,5 @@
 add_executable(polycover polycover.cpp)
 polycover_configure_target(polycover)
 target_link_libraries(polycover PRIVATE PolyCover::Driver PolyCover::StaticBase)
+add_executable(PolyCover::polycover ALIAS polycover)
+polycover_install_target(polycover bin)
