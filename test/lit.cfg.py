@@ -10,7 +10,7 @@ config: Any = globals()["config"]
 config.name = "polycover"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".test", ".c", ".cpp", ".ll", ".mlir"]
-config.excludes = ["Inputs", "unit", "fuzz"]
+config.excludes = ["Inputs", "fuzz", "tools", "unit"]
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
 
@@ -29,6 +29,8 @@ tools = config.llvm_tools
 # A name has to come before any other that it starts with.
 config.substitutions += [
     ("%polycover", f"{config.build_root}/bin/polycover"),
+    # The driver with test/tools/FakeFrontEnd.cpp in place of its front ends.
+    ("%fake-polycover", f"{config.build_root}/test/tools/fake/bin/polycover"),
     ("%plugin", plugin),
     ("%opt", f"{tools}/opt -load-pass-plugin={plugin}"),
     ("%clangxx", f"{tools}/clang++"),
