@@ -14,6 +14,7 @@
 #include <string>
 
 namespace llvm {
+class CallBase;
 class Function;
 class Instruction;
 class Value;
@@ -28,12 +29,16 @@ std::string sourceName(const llvm::Function &F);
 /// name in the IR, which is a number for an unnamed value.
 std::string sourceName(const llvm::Value &V);
 
+/// For code that was inlined from a system header, the place of the call.
 Location locationOf(const llvm::Instruction &I);
 
 bool isInSystemHeader(const llvm::Function &F);
 
 /// Whether the source reads the integer \p V as unsigned; false if not known.
 bool isDeclaredUnsigned(const llvm::Value &V);
+
+/// Whether the callee's declaration makes \p Argument a pointer to const.
+bool isDeclaredConst(const llvm::CallBase &Call, unsigned Argument);
 
 struct ByteRange {
   uint64_t Begin = 0, End = 0;
@@ -43,6 +48,8 @@ struct ByteRange {
 struct Product {
   uint64_t Scale = 1;
   llvm::SmallVector<const llvm::Value *, 2> Factors;
+
+  void multiplyBy(const llvm::Value &Factor);
 };
 
 enum class StorageKind { Stack, Heap, Global, Argument };
@@ -64,8 +71,11 @@ struct Storage {
   uint64_t ElementSize = 0;
   /// The bytes of an element that belong to no field, sorted.
   llvm::SmallVector<ByteRange, 2> Padding;
+  /// The storage is one struct that ends in a flexible array. Its elements are
+  /// then bytes, and Padding is that of the struct.
+  bool IsFlexibleStruct = false;
 
-  /// The declared sizes of all dimensions but the outermost.
+  /// The declared sizes of the inner dimensions, as far as they are known.
   llvm::SmallVector<Product, 2> InnerSizes;
   /// The size of the whole in bytes, if known.
   std::optional<Product> Bytes;

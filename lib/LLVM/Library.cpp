@@ -1,0 +1,298 @@
+//===- Library.cpp - What instructions and known functions do -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Library.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace polycover;
+
+/// The name of the library function that \p Call calls, or nothing.
+static StringRef libraryName(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isDeclarationForLinker() ||
+      Callee->hasFnAttribute(DefinedElsewhere))
+    return "";
+  return Callee->getName();
+}
+
+bool polycover::isCallTo(const CallBase &Call, StringRef Name) {
+  return libraryName(Call) == Name;
+}
+
+/// The product of the integer arguments at \p Places, if \p Call has them.
+static std::optional<Product> productOf(const CallBase &Call,
+                                        ArrayRef<unsigned> Places) {
+  Product Result;
+  for (unsigned Place : Places) {
+    if (Place >= Call.arg_size() ||
+        !Call.getArgOperand(Place)->getType()->isIntegerTy())
+      return std::nullopt;
+    Result.multiplyBy(*Call.getArgOperand(Place));
+  }
+  return Result;
+}
+
+std::optional<Allocation> polycover::allocationBy(const Value &V) {
+  const auto *Call = dyn_cast<CallBase>(&V);
+  if (!Call || !Call->getType()->isPointerTy())
+    return std::nullopt;
+  auto Of = [&](ArrayRef<unsigned> Places,
+                InitialContents Contents) -> std::optional<Allocation> {
+    if (std::optional<Product> Bytes = productOf(*Call, Places))
+      return Allocation{*Bytes, Contents};
+    return std::nullopt;
+  };
+  StringRef Name = libraryName(*Call);
+  if (Name.consume_front("_Znw") || Name.consume_front("_Zna")) {
+    if (is_contained<StringRef>({"", "RKSt9nothrow_t", "St11align_val_t",
+                                 "St11align_val_tRKSt9nothrow_t"},
+                                Name.substr(1)))
+      return Of(0, InitialContents::Unwritten);
+    return std::nullopt;
+  }
+  if (Name == "malloc" || Name == "valloc")
+    return Of(0, InitialContents::Unwritten);
+  if (Name == "aligned_alloc" || Name == "memalign")
+    return Of(1, InitialContents::Unwritten);
+  if (Name == "calloc")
+    return Of({0, 1}, InitialContents::Zero);
+  if (Name == "realloc" || Name == "reallocarray") {
+    InitialContents Contents =
+        Call->arg_size() && isa<ConstantPointerNull>(Call->getArgOperand(0))
+            ? InitialContents::Unwritten
+            : InitialContents::Moved;
+    return Name == "realloc" ? Of(1, Contents) : Of({1, 2}, Contents);
+  }
+  Attribute Size = Call->getFnAttr(Attribute::AllocSize);
+  if (Name.empty() || !Size.isValid() || !Call->returnDoesNotAlias())
+    return std::nullopt;
+  auto [First, Second] = Size.getAllocSizeArgs();
+  return Second ? Of({First, *Second}, InitialContents::Unknown)
+                : Of(First, InitialContents::Unknown);
+}
+
+bool polycover::isDeallocation(const CallBase &Call) {
+  StringRef Name = libraryName(Call);
+  return Call.arg_size() &&
+         (Name == "free" || Name.starts_with("_ZdlPv") ||
+          Name.starts_with("_ZdaPv") || Name == "realloc" ||
+          Name == "reallocarray");
+}
+
+/// The effects of library functions. Each word is a letter, the place of a
+/// pointer, and the places of the integers whose product is the length. `R`,
+/// `W` and `F` (a fill) touch exactly that much; `r` and `w` at most that much.
+/// `S` copies the string at the second place, and `*` reads all other pointers.
+static const StringMap<StringRef> &libraryEffects() {
+  static const StringMap<StringRef> Effects = [] {
+    StringMap<StringRef> Table;
+    auto Add = [&](StringRef Effect, ArrayRef<StringRef> Names) {
+      for (StringRef Name : Names)
+        Table[Name] = Effect;
+    };
+    Add("R12 W02", {"memcpy", "memmove", "mempcpy", "__memcpy_chk",
+                    "__memmove_chk", "__mempcpy_chk"});
+    Add("R02 W12", {"bcopy"});
+    Add("F02", {"memset", "__memset_chk"});
+    Add("F01", {"bzero"});
+    Add("W01 r01", {"explicit_bzero"});
+    Add("r12 W02", {"strncpy", "stpncpy", "__strncpy_chk"});
+    Add("r1 S01", {"strcpy", "stpcpy", "__strcpy_chk"});
+    Add("r0 r1 w0", {"strcat", "strncat"});
+    Add("r02 r12", {"memcmp", "bcmp", "strncmp"});
+    Add("r02", {"memchr"});
+    Add("R012", {"fwrite", "fwrite_unlocked"});
+    Add("R12", {"write", "pwrite", "pwrite64", "send"});
+    Add("w012", {"fread", "fread_unlocked"});
+    Add("w12", {"read", "pread", "pread64", "recv"});
+    Add("w01", {"fgets"});
+    Add("w01 *", {"snprintf", "__snprintf_chk"});
+    Add("w0 *", {"sprintf", "__sprintf_chk"});
+    Add("*", {"strlen", "strnlen", "strcmp", "strcasecmp", "strncasecmp",
+              "strchr", "strrchr", "strstr", "strspn", "strcspn", "strdup",
+              "strndup", "atoi", "atol", "atoll", "atof", "puts", "fputs",
+              "perror", "printf", "fprintf", "__printf_chk", "__fprintf_chk",
+              "fopen", "open", "getenv", "__assert_fail"});
+    Add("", {"putchar", "fputc", "putc", "getchar", "fgetc", "getc", "fflush",
+             "fclose", "feof", "ferror", "fseek", "ftell", "rand", "abort"});
+    return Table;
+  }();
+  return Effects;
+}
+
+static std::optional<SmallVector<Touch, 2>> touchesFrom(const CallBase &Call,
+                                                        StringRef Effects) {
+  SmallVector<Touch, 2> Touches;
+  for (StringRef Word : split(Effects, ' ')) {
+    if (Word == "*") {
+      for (const Value *Arg : Call.args())
+        if (Arg->getType()->isPointerTy() &&
+            (Touches.empty() || Arg != Touches[0].Pointer ||
+             count(Call.args(), Arg) > 1))
+          Touches.push_back({&Call, AccessKind::Read, Arg, std::nullopt,
+                             mayTouch(Call, AccessKind::Read)});
+      // `%n` stores through its argument.
+      StringRef Format;
+      if (Call.getFunctionType()->isVarArg() &&
+          any_of(Call.args(), [&](const Value *Arg) {
+            return Arg->getType()->isPointerTy() &&
+                   getConstantStringInfo(Arg, Format) && Format.contains("%n");
+          }))
+        return std::nullopt;
+      continue;
+    }
+    if (Word.empty())
+      continue;
+    SmallVector<unsigned> Places;
+    for (char Digit : Word.drop_front())
+      Places.push_back(Digit - '0');
+    if (*max_element(Places) >= Call.arg_size())
+      return std::nullopt;
+    char Letter = Word.front();
+    Touch Next{&Call,
+               toLower(Letter) == 'r' ? AccessKind::Read : AccessKind::Write,
+               Call.getArgOperand(Places[0])};
+    Next.IsFill = Letter == 'F' &&
+                  (Places[1] == 1 || isa<Constant>(Call.getArgOperand(1)));
+    if (Letter != 'S') {
+      if (Places.size() > 1)
+        Next.Bytes = productOf(Call, ArrayRef(Places).drop_front());
+    } else if (uint64_t Length = GetStringLength(Call.getArgOperand(1))) {
+      Next.Bytes = Product{Length, {}};
+    }
+    if (isLower(Letter) || !Next.Bytes)
+      Next.Doubt = mayTouch(Call, Next.Kind);
+    Touches.push_back(std::move(Next));
+  }
+  return Touches;
+}
+
+static Touch touchOfType(const Instruction &I, AccessKind Kind,
+                         const Value *Pointer, Type *Ty) {
+  TypeSize Size = I.getDataLayout().getTypeStoreSize(Ty);
+  if (Size.isScalable())
+    return {&I, Kind, Pointer, std::nullopt, mayTouch(I, Kind)};
+  return {&I, Kind, Pointer, Product{Size.getFixedValue(), {}}};
+}
+
+static std::optional<SmallVector<Touch, 2>>
+intrinsicTouches(const IntrinsicInst &Call) {
+  if (isa<AnyMemSetInst>(Call))
+    return touchesFrom(Call, "F02");
+  if (isa<AnyMemTransferInst>(Call))
+    return touchesFrom(Call, "R12 W02");
+  auto Masked = [&](AccessKind Kind, unsigned Pointer, Type *Vector) {
+    Touch Lane = touchOfType(Call, Kind, Call.getArgOperand(Pointer),
+                             Vector->getScalarType());
+    Lane.Mask = Call.getArgOperand(Pointer + 1);
+    return SmallVector<Touch, 2>{Lane};
+  };
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::masked_load:
+    return Masked(AccessKind::Read, 0, Call.getType());
+  case Intrinsic::masked_store:
+    return Masked(AccessKind::Write, 1, Call.getArgOperand(0)->getType());
+  case Intrinsic::stacksave:
+  case Intrinsic::stackrestore:
+  case Intrinsic::prefetch:
+  case Intrinsic::fake_use:
+    return SmallVector<Touch, 2>();
+  default:
+    if (Call.isAssumeLikeIntrinsic())
+      return SmallVector<Touch, 2>();
+    return std::nullopt;
+  }
+}
+
+/// Whether \p Load only fetches the neighbours of a bit-field or of a vector
+/// lane in order to put them back, or fetches a whole record with its padding.
+static bool needsNoValue(const LoadInst &Load) {
+  if (Load.getType()->isAggregateType())
+    return true;
+  const Value *Changed = &Load;
+  while (Changed->hasOneUse() &&
+         (match(Changed->user_back(),
+                m_And(m_Specific(Changed), m_ConstantInt())) ||
+          (Changed != &Load &&
+           match(Changed->user_back(), m_Or(m_Value(), m_Value()))) ||
+          isa<InsertElementInst>(Changed->user_back())))
+    Changed = Changed->user_back();
+  return Changed != &Load && Changed->hasOneUse() &&
+         match(Changed->user_back(),
+               m_Store(m_Value(), m_Specific(Load.getPointerOperand())));
+}
+
+std::optional<SmallVector<Touch, 2>>
+polycover::knownTouches(const Instruction &I) {
+  SmallVector<Touch, 2> Touches;
+  if (const auto *Load = dyn_cast<LoadInst>(&I)) {
+    Touches.push_back(touchOfType(I, AccessKind::Read,
+                                  Load->getPointerOperand(), I.getType()));
+    if (needsNoValue(*Load))
+      Touches[0].Doubt = mayTouch(I, AccessKind::Read);
+  } else if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+    Touches.push_back(touchOfType(I, AccessKind::Write,
+                                  Store->getPointerOperand(),
+                                  Store->getValueOperand()->getType()));
+    Touches[0].IsFill = isa<Constant>(Store->getValueOperand());
+  } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
+    for (AccessKind Kind : {AccessKind::Read, AccessKind::Write})
+      Touches.push_back(
+          touchOfType(I, Kind, I.getOperand(0), I.getOperand(1)->getType()));
+    if (isa<AtomicCmpXchgInst>(I))
+      Touches[1].Doubt = mayTouch(I, AccessKind::Write);
+  } else if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
+    return intrinsicTouches(*Intrinsic);
+  } else if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    std::optional<Allocation> Made = allocationBy(I);
+    if (Made && Made->Contents == InitialContents::Moved)
+      return touchesFrom(*Call, "r0");
+    if (isDeallocation(*Call) ||
+        (Made && Made->Contents != InitialContents::Unknown))
+      return Touches;
+    auto Known = libraryEffects().find(libraryName(*Call));
+    if (Known == libraryEffects().end())
+      return std::nullopt;
+    return touchesFrom(*Call, Known->second);
+  } else if (isa<VAArgInst>(I)) {
+    return std::nullopt;
+  }
+  return Touches;
+}
+
+std::string polycover::statementName(const Instruction &I) {
+  if (isa<AnyMemSetInst>(I))
+    return "memset";
+  if (isa<AnyMemTransferInst>(I))
+    return isa<AnyMemCpyInst>(I) ? "memcpy" : "memmove";
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    if (const Function *Callee = Call->getCalledFunction())
+      return sourceName(*Callee);
+  return I.getOpcodeName();
+}
+
+std::string polycover::describe(const Instruction &I) {
+  std::string Text = "the " + statementName(I);
+  if (const auto *Call = dyn_cast<CallBase>(&I))
+    Text = Call->getCalledFunction() ? "the call to '" + statementName(I) + "'"
+           : Call->isInlineAsm()     ? "the inline assembly"
+                                     : "the call through a pointer";
+  if (unsigned Line = locationOf(I).Line)
+    Text += " at line " + std::to_string(Line);
+  return Text;
+}
+
+std::string polycover::mayTouch(const Instruction &I, AccessKind Kind) {
+  return describe(I) +
+         (Kind == AccessKind::Read ? " may read it" : " may write it");
+}

@@ -1,0 +1,140 @@
+//===- Source.cpp - Names and places in the source ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/LLVM/Source.h"
+#include "Variables.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+using namespace polycover;
+
+std::string polycover::sourceName(const Function &F) {
+  if (const DISubprogram *Info = F.getSubprogram())
+    if (!Info->getName().empty())
+      return Info->getName().str();
+  std::string Name = irName(F);
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Name.c_str()))
+    return Name;
+  std::unique_ptr<char, void (*)(void *)> Base(
+      Demangler.getFunctionBaseName(nullptr, nullptr), std::free);
+  return Base && *Base ? Base.get() : Name;
+}
+
+std::string polycover::sourceName(const Value &V) {
+  std::optional<Variable> Var = variableAt(V);
+  if (!Var)
+    Var = variableHolding(V);
+  return Var && !Var->Name.empty() ? Var->Name : irName(V);
+}
+
+/// Debug information does not say which headers are the system's, so this goes
+/// by the folders in which toolchains install them.
+static bool isSystemFile(StringRef File) {
+  return File.starts_with("/usr/include/") || File.starts_with("/usr/lib") ||
+         File.starts_with("/usr/local/include/") ||
+         File.contains("/include/c++/") || File.contains("/lib/clang/") ||
+         File.contains("/usr/include/");
+}
+
+static bool isInSystemFile(const DILocalScope &Scope) {
+  const DICompileUnit *Unit = Scope.getSubprogram()->getUnit();
+  return isSystemFile(Scope.getFilename()) &&
+         !(Unit && Unit->getFilename() == Scope.getFilename());
+}
+
+Location polycover::locationOf(const Instruction &I) {
+  const DILocation *Loc = I.getDebugLoc();
+  while (Loc && Loc->getInlinedAt() && isInSystemFile(*Loc->getScope()))
+    Loc = Loc->getInlinedAt();
+  if (!Loc)
+    return {};
+  return {Loc->getFilename().str(), Loc->getLine(), Loc->getColumn()};
+}
+
+bool polycover::isInSystemHeader(const Function &F) {
+  if (const DISubprogram *Info = F.getSubprogram())
+    return isInSystemFile(*Info);
+  StringRef Name = F.getName();
+  return F.isDiscardableIfUnused() &&
+         any_of(std::array{"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSa", "_ZN9__gnu_cxx",
+                           "_ZNK9__gnu_cxx", "__"},
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+bool polycover::isDeclaredUnsigned(const Value &V) {
+  if (const auto *Arg = dyn_cast<Argument>(&V))
+    if (Arg->hasZExtAttr())
+      return true;
+  std::optional<Variable> Var = variableHolding(V);
+  const DIType *Type = Var ? plainType(Var->Type) : nullptr;
+  if (const auto *Enum = dyn_cast_or_null<DICompositeType>(Type))
+    Type = plainType(Enum->getBaseType());
+  const auto *Basic = dyn_cast_or_null<DIBasicType>(Type);
+  return Basic && Basic->getSignedness() != DIBasicType::Signedness::Signed;
+}
+
+static bool isConst(const DIType *Type) {
+  while (Type && Type->getTag() != dwarf::DW_TAG_const_type) {
+    if (Type->getTag() == dwarf::DW_TAG_array_type)
+      Type = cast<DICompositeType>(Type)->getBaseType();
+    else if (plainType(Type) && plainType(Type) != Type)
+      Type = cast<DIDerivedType>(Type)->getBaseType();
+    else
+      return false;
+  }
+  return Type;
+}
+
+/// Reads the parameter types from a C++ name, for want of debug information.
+static bool isMangledConst(const Function &Callee, unsigned Index,
+                           unsigned Count) {
+  std::string Name = Callee.getName().str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Name.c_str()))
+    return false;
+  std::unique_ptr<char, void (*)(void *)> Text(
+      Demangler.getFunctionParameters(nullptr, nullptr), std::free);
+  if (!Text)
+    return false;
+  SmallVector<StringRef> Types;
+  StringRef(Text.get()).drop_front().drop_back().split(Types, ", ");
+  auto IsPlain = [](StringRef Type) { return !Type.contains('<'); };
+  return Types.size() == Count && all_of(Types, IsPlain) &&
+         (Types[Index].ends_with(" const*") ||
+          Types[Index].ends_with(" const&"));
+}
+
+bool polycover::isDeclaredConst(const CallBase &Call, unsigned Argument) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Argument >= Callee->arg_size() ||
+      Callee->hasParamAttribute(Argument, Attribute::StructRet))
+    return false;
+  unsigned Hidden = Callee->hasStructRetAttr();
+  unsigned Index = Argument - std::min(Argument, Hidden);
+  unsigned Count = Callee->arg_size() - Hidden;
+  const DISubprogram *Info = Callee->getSubprogram();
+  if (!Info || !Info->getType())
+    return isMangledConst(*Callee, Index, Count);
+
+  // A struct that is passed by value can take up any number of arguments, so
+  // the declared pointers are matched with the IR's pointers alone.
+  SmallVector<const DIDerivedType *> Pointers;
+  auto Types = Info->getType()->getTypeArray();
+  for (unsigned At = 1; At < Types.size(); ++At)
+    if (const auto *Pointer =
+            dyn_cast_or_null<DIDerivedType>(plainType(Types[At])))
+      Pointers.push_back(Pointer);
+  SmallVector<unsigned> Places;
+  for (const llvm::Argument &Arg : Callee->args())
+    if (Arg.getType()->isPointerTy() && !Arg.hasStructRetAttr() &&
+        !Arg.hasByValAttr())
+      Places.push_back(Arg.getArgNo());
+  const auto *Place = find(Places, Argument);
+  return Places.size() == Pointers.size() && Place != Places.end() &&
+         isConst(Pointers[Place - Places.begin()]->getBaseType());
+}
