@@ -83,10 +83,9 @@ std::optional<Allocation> polycover::allocationBy(const Value &V) {
 
 bool polycover::isDeallocation(const CallBase &Call) {
   StringRef Name = libraryName(Call);
-  return Call.arg_size() &&
-         (Name == "free" || Name.starts_with("_ZdlPv") ||
-          Name.starts_with("_ZdaPv") || Name == "realloc" ||
-          Name == "reallocarray");
+  return Call.arg_size() && (Name == "free" || Name.starts_with("_ZdlPv") ||
+                             Name.starts_with("_ZdaPv") || Name == "realloc" ||
+                             Name == "reallocarray");
 }
 
 /// The effects of library functions. Each word is a letter, the place of a
@@ -118,11 +117,13 @@ static const StringMap<StringRef> &libraryEffects() {
     Add("w01", {"fgets"});
     Add("w01 *", {"snprintf", "__snprintf_chk"});
     Add("w0 *", {"sprintf", "__sprintf_chk"});
-    Add("*", {"strlen", "strnlen", "strcmp", "strcasecmp", "strncasecmp",
-              "strchr", "strrchr", "strstr", "strspn", "strcspn", "strdup",
-              "strndup", "atoi", "atol", "atoll", "atof", "puts", "fputs",
-              "perror", "printf", "fprintf", "__printf_chk", "__fprintf_chk",
-              "fopen", "open", "getenv", "__assert_fail"});
+    Add("*", {"strlen",      "strnlen",      "strcmp",        "strcasecmp",
+              "strncasecmp", "strchr",       "strrchr",       "strstr",
+              "strspn",      "strcspn",      "strdup",        "strndup",
+              "atoi",        "atol",         "atoll",         "atof",
+              "puts",        "fputs",        "perror",        "printf",
+              "fprintf",     "__printf_chk", "__fprintf_chk", "fopen",
+              "open",        "getenv",       "__assert_fail"});
     Add("", {"putchar", "fputc", "putc", "getchar", "fgetc", "getc", "fflush",
              "fclose", "feof", "ferror", "fseek", "ftell", "rand", "abort"});
     return Table;

@@ -8,6 +8,7 @@
 #define POLYCOVER_LIB_LLVM_VARIABLES_H
 
 #include "polycover/Support/Location.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include <optional>
 
