@@ -23,13 +23,20 @@ Budget::~Budget() {
   isl_options_set_on_error(Ctx, OldErrorMode);
 }
 
-bool Budget::failed() const { return hasFailed(Ctx); }
+bool Budget::failed() const { return hasFailed(Ctx) || spent(); }
 
 bool Budget::spent() const {
   // A later error can hide the one for the quota, so ask for one more object.
-  return failed() && isl::manage(isl_val_zero(Ctx)).is_null();
+  return isl::manage(isl_val_zero(Ctx)).is_null();
 }
 
 bool polycover::hasFailed(isl::ctx Ctx) {
   return isl_ctx_last_error(Ctx.get()) != isl_error_none;
+}
+
+void polycover::spendSteps(isl::ctx Ctx, size_t Steps) {
+  // isl counts each allocation as an operation.
+  constexpr size_t StepsPerOperation = 2;
+  for (size_t Spent = 0; Spent < Steps; Spent += StepsPerOperation)
+    isl_val_free(isl_val_zero(Ctx.get()));
 }

@@ -64,6 +64,39 @@ std::vector<std::string> polycover::parameterNames(const isl::set &Set) {
   return Names;
 }
 
+bool polycover::involves(const isl::set &Set, const std::string &Name) {
+  int Dim = isl_set_find_dim_by_name(Set.get(), isl_dim_param, Name.c_str());
+  return Dim >= 0 && Set.involves_dims(isl::dim::param, Dim, 1).is_true();
+}
+
+isl::set polycover::withoutParameters(isl::set Set,
+                                      llvm::ArrayRef<std::string> Names) {
+  for (const std::string &Name : Names)
+    if (int Dim =
+            isl_set_find_dim_by_name(Set.get(), isl_dim_param, Name.c_str());
+        Dim >= 0)
+      Set = Set.project_out(isl::dim::param, Dim, 1);
+  return Set;
+}
+
+isl::set polycover::withTuple(isl::set Set) {
+  return Set.is_params().is_true()
+             ? isl::manage(isl_set_from_params(Set.release()))
+             : Set;
+}
+
+isl::set polycover::fixDimension(isl::set Set, isl::dim Kind, unsigned Dim,
+                                 isl::val Value) {
+  return isl::manage(isl_set_fix_val(
+      Set.release(), static_cast<isl_dim_type>(Kind), Dim, Value.release()));
+}
+
+isl::val polycover::constantOf(const isl::pw_aff &Function) {
+  if (!Function.isa_aff().is_true() || !Function.is_cst().is_true())
+    return {};
+  return Function.as_aff().get_constant_val();
+}
+
 std::vector<isl::basic_set> polycover::piecesOf(const isl::set &Set) {
   std::vector<isl::basic_set> Pieces;
   Set.foreach_basic_set([&](isl::basic_set Piece) {

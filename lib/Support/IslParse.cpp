@@ -70,7 +70,15 @@ static Expected<T> parseWith(isl::ctx Ctx, StringRef Text, StringRef What,
   return Result;
 }
 
-static Error checkDimensions(const isl::space &Space) {
+static Error checkShape(const isl::map &Map) {
+  isl::space Space = Map.get_space();
+  auto IsIntegral = [](isl_basic_map *Piece, void *) {
+    isl::basic_set Wrapped = isl::manage(isl_basic_map_wrap(Piece));
+    return isl_basic_set_is_rational(Wrapped.get()) ? isl_stat_error
+                                                    : isl_stat_ok;
+  };
+  if (isl_map_foreach_basic_map(Map.get(), IsIntegral, nullptr) != isl_stat_ok)
+    return createStringError("ranges over rational numbers, not integers");
   if (std::max(numDims(Space, isl::dim::in), numDims(Space, isl::dim::out)) >
       MaxDimensions)
     return createStringError("more dimensions than the limit of " +
@@ -83,7 +91,7 @@ Expected<isl::set> polycover::parseSet(isl::ctx Ctx, StringRef Text) {
       Ctx, Text, "an affine set in isl's notation",
       [](isl_stream *In) { return isl::manage(isl_stream_read_set(In)); });
   if (Set)
-    if (Error Refusal = checkDimensions(Set->get_space()))
+    if (Error Refusal = checkShape(isl::map::from_range(withTuple(*Set))))
       return Refusal;
   return Set;
 }
@@ -93,7 +101,7 @@ Expected<isl::map> polycover::parseMap(isl::ctx Ctx, StringRef Text) {
       Ctx, Text, "an affine relation in isl's notation",
       [](isl_stream *In) { return isl::manage(isl_stream_read_map(In)); });
   if (Map)
-    if (Error Refusal = checkDimensions(Map->get_space()))
+    if (Error Refusal = checkShape(*Map))
       return Refusal;
   return Map;
 }

@@ -39,6 +39,9 @@ private:
 /// Whether an operation in \p Ctx has failed, so that a long loop can stop.
 bool hasFailed(isl::ctx Ctx);
 
+/// Charges work outside isl, in steps of a few comparisons each, to the budget.
+void spendSteps(isl::ctx Ctx, size_t Steps);
+
 } // namespace polycover
 
 #endif // POLYCOVER_SUPPORT_BUDGET_H

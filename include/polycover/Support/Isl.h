@@ -14,6 +14,7 @@
 #ifndef POLYCOVER_SUPPORT_ISL_H
 #define POLYCOVER_SUPPORT_ISL_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "isl/isl-noexceptions.h"
 #include <memory>
@@ -66,6 +67,21 @@ isl::pw_aff parameterValue(isl::ctx Ctx, llvm::StringRef Name);
 std::string spellForIsl(llvm::StringRef Name);
 
 std::vector<std::string> parameterNames(const isl::set &Set);
+
+/// Whether a constraint of \p Set mentions the parameter \p Name.
+bool involves(const isl::set &Set, const std::string &Name);
+
+/// Projects out those of the parameters \p Names that \p Set has.
+isl::set withoutParameters(isl::set Set, llvm::ArrayRef<std::string> Names);
+
+/// Turns a set of sizes, { : }, into { [] }, and leaves other sets alone.
+isl::set withTuple(isl::set Set);
+
+isl::set fixDimension(isl::set Set, isl::dim Kind, unsigned Dim,
+                      isl::val Value);
+
+/// The value of \p Function if it is one number everywhere, or null.
+isl::val constantOf(const isl::pw_aff &Function);
 
 std::vector<isl::basic_set> piecesOf(const isl::set &Set);
 

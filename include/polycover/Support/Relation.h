@@ -37,6 +37,8 @@ public:
   /// Relations with the same pattern return the same object.
   const isl::map &pattern() const { return Pattern ? *Pattern : Built; }
   llvm::ArrayRef<int64_t> constants() const { return Constants; }
+  /// Whether other relations may have the same pattern.
+  bool isShared() const { return Pattern != nullptr; }
 
 private:
   std::shared_ptr<const isl::map> Pattern;

@@ -1,0 +1,424 @@
+//===- Footprint.cpp - isl sets as ranges, and back -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "polycover/Support/Footprint.h"
+#include "polycover/Support/Budget.h"
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "isl/mat.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace polycover;
+
+namespace {
+/// The coefficients of 1, the placeholders, the variables and the floors. Empty
+/// if one of them is too large.
+using Row = SmallVector<int64_t, 12>;
+
+struct Affine {
+  Linear Terms;
+  WideInt Constant = 0;
+};
+} // namespace
+
+/// The constraints of a basic set, read out of isl once for each pattern.
+struct Geometry::Sketch {
+  struct Floor {
+    Row Numerator;
+    int64_t Divisor = 1;
+  };
+  SmallVector<unsigned> Variables;
+  SmallVector<Floor, 0> Floors;
+  SmallVector<Row, 0> NonNegative;
+  isl::basic_set Source;
+};
+
+static bool appendNumber(Row &Numbers, isl_val *Number) {
+  bool Fits = Number && isl_val_cmp_si(Number, Interval::Infinity) < 0 &&
+              isl_val_cmp_si(Number, -Interval::Infinity) > 0;
+  if (Fits)
+    Numbers.push_back(isl_val_get_num_si(Number));
+  isl_val_free(Number);
+  return Fits;
+}
+
+static void appendRows(SmallVectorImpl<Row> &Rows, isl_mat *Matrix) {
+  int Columns = isl_mat_cols(Matrix);
+  for (int Line = 0, Lines = isl_mat_rows(Matrix); Line < Lines; ++Line) {
+    Row &Numbers = Rows.emplace_back();
+    if (!all_of(seq(Columns), [&](int Column) {
+          return appendNumber(Numbers,
+                              isl_mat_get_element_val(Matrix, Line, Column));
+        }))
+      Numbers.clear();
+  }
+  isl_mat_free(Matrix);
+}
+
+static Row rowOf(const isl::aff &Integral) {
+  Row Numbers;
+  bool Fits = appendNumber(Numbers, isl_aff_get_constant_val(Integral.get()));
+  for (isl_dim_type Kind : {isl_dim_param, isl_dim_in, isl_dim_div})
+    for (int Dim = 0; Dim < isl_aff_dim(Integral.get(), Kind); ++Dim)
+      Fits &= appendNumber(
+          Numbers, isl_aff_get_coefficient_val(Integral.get(), Kind, Dim));
+  return Fits ? Numbers : Row();
+}
+
+std::vector<Geometry::Sketch> Geometry::sketch(const isl::set &Set,
+                                               unsigned Placeholders) {
+  SmallVector<unsigned> Variables;
+  for (int Dim = Placeholders; Dim < isl_set_dim(Set.get(), isl_dim_param);
+       ++Dim)
+    Variables.push_back(
+        parameter(isl_set_get_dim_name(Set.get(), isl_dim_param, Dim)));
+  for (int Dim = 0; Dim < isl_set_dim(Set.get(), isl_dim_set); ++Dim)
+    Variables.push_back(dimension(Dim));
+
+  std::vector<Sketch> Sketches;
+  for (isl::basic_set &Part :
+       piecesOf(isl::manage(isl_set_compute_divs(Set.copy())))) {
+    Sketch &New = Sketches.emplace_back();
+    New.Variables = Variables;
+    for (int Div = 0; Div < isl_basic_set_dim(Part.get(), isl_dim_div); ++Div) {
+      isl::aff Fraction = isl::manage(isl_basic_set_get_div(Part.get(), Div));
+      isl::val Divisor =
+          isl::manage(isl_aff_get_denominator_val(Fraction.get()));
+      Row Small;
+      Sketch::Floor &Floor = New.Floors.emplace_back();
+      if (appendNumber(Small, Divisor.copy()))
+        Floor = {rowOf(Fraction.scale(Divisor)), Small.front()};
+    }
+    appendRows(New.NonNegative, isl_basic_set_equalities_matrix(
+                                    Part.get(), isl_dim_cst, isl_dim_param,
+                                    isl_dim_set, isl_dim_div));
+    for (size_t Index : seq(New.NonNegative.size())) {
+      Row Opposite = New.NonNegative[Index];
+      for (int64_t &Number : Opposite)
+        Number = -Number;
+      New.NonNegative.push_back(std::move(Opposite));
+    }
+    appendRows(New.NonNegative, isl_basic_set_inequalities_matrix(
+                                    Part.get(), isl_dim_cst, isl_dim_param,
+                                    isl_dim_set, isl_dim_div));
+    New.Source = std::move(Part);
+  }
+  return Sketches;
+}
+
+/// Fills in the constants of a sketch.
+///
+/// Sets that differ by a shift should use the same forms, so every floor is
+/// expressed by a quotient without an offset. With f = d * q + r, 0 <= c < d:
+///
+///   floor((f + c) / d) = q  if r < d - c,  and q + 1 otherwise.
+class Geometry::Stamper {
+public:
+  Stamper(Forms &Table, const Sketch &Shape, ArrayRef<int64_t> Constants,
+          Footprint &Output)
+      : Table(Table), Shape(Shape), Constants(Constants), Output(Output) {}
+
+  void run() { expandFloors(Piece(), /*Splits=*/0); }
+
+private:
+  /// Each split doubles the pieces; later floors are left to isl.
+  static constexpr unsigned MaxSplits = 4;
+
+  std::optional<Affine> evaluate(const Row &Numbers) const {
+    size_t FirstVariable = 1 + Constants.size();
+    size_t FirstFloor = FirstVariable + Shape.Variables.size();
+    if (Numbers.size() != FirstFloor + Shape.Floors.size())
+      return std::nullopt;
+    Affine Sum{{}, Numbers.front()};
+    for (size_t Column = 1; Column < Numbers.size(); ++Column) {
+      int64_t Factor = Numbers[Column];
+      if (Factor == 0)
+        continue;
+      std::optional<Linear> Terms;
+      if (Column < FirstVariable) {
+        Sum.Constant += WideInt(Factor) * Constants[Column - 1];
+      } else if (Column < FirstFloor) {
+        Terms = addScaled(Sum.Terms, Factor,
+                          {{Shape.Variables[Column - FirstVariable], 1}});
+      } else if (Column - FirstFloor < Floors.size() &&
+                 Floors[Column - FirstFloor]) {
+        const Affine &Floor = *Floors[Column - FirstFloor];
+        Terms = addScaled(Sum.Terms, Factor, Floor.Terms);
+        Sum.Constant += Factor * Floor.Constant;
+      }
+      if (!Interval::fits(Sum.Constant) || (Column >= FirstVariable && !Terms))
+        return std::nullopt;
+      if (Terms)
+        Sum.Terms = std::move(*Terms);
+    }
+    return Sum;
+  }
+
+  void continueWith(std::optional<Affine> Floor, Piece Part, unsigned Splits) {
+    Floors.push_back(std::move(Floor));
+    expandFloors(std::move(Part), Splits);
+    Floors.pop_back();
+  }
+
+  void expandFloors(Piece Part, unsigned Splits) {
+    if (Floors.size() == Shape.Floors.size())
+      return finish(std::move(Part));
+    const Sketch::Floor &Floor = Shape.Floors[Floors.size()];
+    std::optional<Affine> Top = evaluate(Floor.Numerator);
+    if (!Top)
+      return continueWith(std::nullopt, std::move(Part), Splits);
+
+    int64_t Common = Floor.Divisor;
+    for (auto [Variable, Coefficient] : Top->Terms)
+      Common = std::gcd(Common, Coefficient);
+    int64_t Divisor = Floor.Divisor / Common;
+    Top->Constant = floorDiv(Top->Constant, Common);
+    for (auto &Term : Top->Terms)
+      Term.second /= Common;
+    if (Divisor == 1)
+      return continueWith(std::move(Top), std::move(Part), Splits);
+
+    // floor(-x / d) = -floor((x + d - 1) / d)
+    int64_t Sign = Top->Terms.front().second < 0 ? -1 : 1;
+    for (auto &Term : Top->Terms)
+      Term.second *= Sign;
+    WideInt Offset = Sign > 0 ? Top->Constant : Divisor - 1 - Top->Constant;
+    WideInt Whole = floorDiv(Offset, Divisor);
+    int64_t Carries = Divisor - int64_t(Offset - Whole * Divisor);
+    if (Carries != Divisor && Splits == MaxSplits)
+      return continueWith(std::nullopt, std::move(Part), Splits);
+
+    unsigned Quotient = Table.quotient(Top->Terms, Divisor);
+    unsigned Remainder = Table.variable(Quotient).Remainder;
+    Quotients.push_back(Quotient);
+    for (int Carry : {0, 1}) {
+      Piece Case = Part;
+      Case.Bounds.state(Remainder, Carry ? Interval{Carries, Divisor - 1}
+                                         : Interval{0, Carries - 1});
+      if (!Table.listedBounds(Remainder, Case.Bounds).isEmpty())
+        continueWith(Affine{{{Quotient, Sign}}, Sign * (Whole + Carry)},
+                     std::move(Case), Splits + (Carries != Divisor));
+    }
+    Quotients.pop_back();
+  }
+
+  void finish(Piece Part) {
+    SmallVector<Affine, 8> Constraints;
+    for (const Row &Numbers : Shape.NonNegative) {
+      std::optional<Affine> Constraint = evaluate(Numbers);
+      Part.IsExact &= Constraint.has_value();
+      if (Constraint)
+        Constraints.push_back(std::move(*Constraint));
+    }
+    for (unsigned Quotient : Quotients)
+      if (!preferQuotient(Quotient, Constraints, Part))
+        return;
+    for (const Affine &Constraint : Constraints)
+      if (!add(Constraint, Part))
+        return;
+    if (Table.propagate(Part.Bounds))
+      Output.push_back(std::move(Part));
+  }
+
+  /// False if the piece is empty.
+  bool add(const Affine &Constraint, Piece &Part) {
+    Forms::Outcome Outcome =
+        Table.constrain(Part.Bounds, Constraint.Terms, Constraint.Constant);
+    Part.IsExact &= Outcome != Forms::Outcome::TooLarge;
+    return Outcome != Forms::Outcome::Contradiction;
+  }
+
+  /// Replaces x by d * q + r in each constraint that then means the same for
+  /// all the remainders r of the piece. Thus the lanes of an unrolled loop, and
+  /// the tiles in a row of a flat array, get the same bounds on q.
+  bool preferQuotient(unsigned Quotient, SmallVectorImpl<Affine> &Constraints,
+                      Piece &Part) {
+    unsigned Form = Table.variable(Quotient).Remainder;
+    Linear Remainder = Table.terms(Form);
+    if (Remainder.size() != 2 || Remainder.front().second != 1)
+      return true;
+    auto WithoutX = [&](const Affine &Constraint) {
+      int64_t Factor = coefficientOf(Constraint.Terms, Remainder.front().first);
+      return std::pair(Factor, addScaled(Constraint.Terms, -Factor, Remainder));
+    };
+    for (Affine &Constraint : Constraints)
+      if (auto Rest = WithoutX(Constraint).second; Rest && Rest->empty())
+        if (!add(std::exchange(Constraint, {}), Part))
+          return false;
+
+    Interval Values = Table.listedBounds(Form, Part.Bounds);
+    for (Affine &Constraint : Constraints) {
+      auto [Factor, Rest] = WithoutX(Constraint);
+      if (Factor == 0 || !Rest)
+        continue;
+      int64_t Step = 0;
+      for (auto [Variable, Coefficient] : *Rest)
+        Step = std::gcd(Step, Coefficient);
+      WideInt AtLow = Constraint.Constant + WideInt(Factor) * Values.Low;
+      WideInt AtHigh = Constraint.Constant + WideInt(Factor) * Values.High;
+      if (Interval::fits(AtLow) &&
+          floorDiv(AtLow, Step) == floorDiv(AtHigh, Step))
+        Constraint = {std::move(*Rest), AtLow};
+    }
+    return true;
+  }
+
+  Forms &Table;
+  const Sketch &Shape;
+  ArrayRef<int64_t> Constants;
+  Footprint &Output;
+  SmallVector<std::optional<Affine>, 4> Floors;
+  SmallVector<unsigned, 4> Quotients;
+};
+
+Geometry::Geometry(isl::ctx Ctx, unsigned Rank) : Ctx(Ctx), Rank(Rank) {
+  // Forms start with a dimension, which is what a remainder is taken of.
+  if (Rank > 0)
+    dimension(Rank - 1);
+}
+
+Geometry::~Geometry() = default;
+
+Footprint Geometry::footprintOf(const isl::set &Set) {
+  Footprint Result;
+  for (const Sketch &Shape : sketch(Set, 0)) {
+    size_t First = Result.size();
+    Stamper(*this, Shape, {}, Result).run();
+    isl::set Source = Shape.Source;
+    if (isl_set_is_params(Source.get()) == isl_bool_true)
+      Source = isl::set::universe(space()).intersect_params(Source);
+    for (Piece &Part : drop_begin(Result, First))
+      Part.Source = Source;
+  }
+  return Result;
+}
+
+Footprint Geometry::rangeOf(const Relation &Map) {
+  if (!Map.isShared())
+    return footprintOf(Map.pattern().range());
+  auto Known = Patterns.find(Map.pattern().get());
+  if (Known == Patterns.end()) {
+    std::vector<Sketch> New =
+        sketch(Map.pattern().range(), Map.constants().size());
+    if (hasFailed(Ctx))
+      return {};
+    Known = Patterns.emplace(Map.pattern().get(), std::move(New)).first;
+  }
+  Footprint Result;
+  for (const Sketch &Shape : Known->second)
+    Stamper(*this, Shape, Map.constants(), Result).run();
+  if (all_of(Result, [](const Piece &Part) { return Part.IsExact; }))
+    return Result;
+  return footprintOf(Map.get().range());
+}
+
+isl::space Geometry::space() const {
+  if (Space.is_null() ||
+      numDims(Space, isl::dim::param) != parameters().size()) {
+    Space = isl::space(Ctx, 0, Rank);
+    for (const std::string &Name : parameters())
+      Space = Space.add_param(isl::id::alloc(Ctx, Name, nullptr));
+  }
+  return Space;
+}
+
+isl::set Geometry::toSet(const Ranges &Bounds) const {
+  // Quotients become existential variables, with their remainders' bounds.
+  SmallVector<std::pair<unsigned, Interval>> Constraints;
+  for (const Range &Item : Bounds)
+    if (Item.Stated.hasLow() || Item.Stated.hasHigh())
+      Constraints.emplace_back(Item.Form, Item.Stated);
+  SmallVector<unsigned> Quotients;
+  for (size_t Next = 0; Next < Constraints.size(); ++Next)
+    for (auto [Number, Coefficient] : terms(Constraints[Next].first)) {
+      const Variable &Var = variable(Number);
+      if (Var.Kind != Variable::Quotient || is_contained(Quotients, Number))
+        continue;
+      Quotients.push_back(Number);
+      Constraints.emplace_back(Var.Remainder, Interval{0, Var.Divisor - 1});
+    }
+  sort(Quotients);
+
+  unsigned FirstDimension = 1 + parameters().size();
+  unsigned FirstQuotient = FirstDimension + Rank;
+  unsigned Columns = FirstQuotient + Quotients.size();
+  auto ColumnOf = [&](unsigned Number) -> unsigned {
+    const Variable &Var = variable(Number);
+    if (Var.Kind == Variable::Quotient)
+      return FirstQuotient + (find(Quotients, Number) - Quotients.begin());
+    return (Var.Kind == Variable::Parameter ? 1 : FirstDimension) + Var.Index;
+  };
+  isl_ctx *Context = isl::ctx(Ctx).get();
+  isl_mat *Matrix = isl_mat_add_zero_rows(isl_mat_alloc(Context, 0, Columns),
+                                          2 * Constraints.size());
+  unsigned Line = 0;
+  auto Set = [&](unsigned Column, int64_t Value) {
+    Matrix = isl_mat_set_element_val(Matrix, Line, Column,
+                                     isl_val_int_from_si(Context, Value));
+  };
+  for (auto [Form, Values] : Constraints)
+    for (int64_t Sign : {1, -1}) {
+      if (Sign > 0 ? Values.hasLow() : Values.hasHigh()) {
+        Set(0, Sign > 0 ? -Values.Low : Values.High);
+        for (auto [Number, Coefficient] : terms(Form))
+          Set(ColumnOf(Number), Sign * Coefficient);
+      }
+      ++Line;
+    }
+  return isl::manage(
+      isl_set_from_basic_set(isl_basic_set_from_constraint_matrices(
+          space().release(), isl_mat_alloc(Context, 0, Columns), Matrix,
+          isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div)));
+}
+
+const isl::set &Geometry::toSet(const Piece &Part) const {
+  if (Part.Source.is_null())
+    Part.Source = toSet(Part.Bounds);
+  return Part.Source;
+}
+
+isl::set Geometry::toSet(const Footprint &Set) const {
+  std::vector<isl::set> Parts;
+  for (const Piece &Part : Set)
+    if (Parts.empty() || Parts.back().get() != toSet(Part).get())
+      Parts.push_back(toSet(Part));
+  return unionOf(space(), std::move(Parts));
+}
+
+Ranges Geometry::hullOf(const Footprint &Set) {
+  if (Set.size() == 1)
+    return Set.front().Bounds;
+  Ranges Hull;
+  for (const Range &First : Set.front().Bounds) {
+    Interval Values = First.Implied;
+    for (const Piece &Part : drop_begin(Set)) {
+      const Range *Item = Part.Bounds.find(First.Form);
+      Values = Item ? Values | Item->Implied : Interval();
+    }
+    Hull.state(First.Form, Values);
+  }
+  return Hull;
+}
+
+bool Geometry::mayIntersect(const Ranges &Left, const Ranges &Right) const {
+  auto Fits = [&](const Ranges &Some, const Ranges &Other) {
+    return none_of(Some, [&](const Range &Item) {
+      return (Item.Implied & bestBounds(Item.Form, Other)).isEmpty();
+    });
+  };
+  return Fits(Left, Right) && Fits(Right, Left);
+}
+
+bool Geometry::mayIntersect(const Footprint &Left,
+                            const Footprint &Right) const {
+  return any_of(Left, [&](const Piece &One) {
+    return any_of(Right, [&](const Piece &Other) {
+      return mayIntersect(One.Bounds, Other.Bounds);
+    });
+  });
+}
