@@ -1,0 +1,208 @@
+//===- ArrayCheck.cpp - Runs all checks on one array ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ArrayCheck.h"
+#include "Checks.h"
+#include "Extent.h"
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// isl passes null objects on without an error, and they would look empty.
+static bool isComplete(const Array &Arr) {
+  return !Arr.ValidSizes.is_null() &&
+         all_of(Arr.Accesses, [&](const Access &Acc) {
+           return Acc.Stmt && Acc.Cells &&
+                  numDims(Acc.Cells.pattern(), isl::dim::out) ==
+                      Arr.Shape.size() + Arr.Bytes.has_value() &&
+                  none_of(Acc.Views, [](const ViewSubscript &Subscript) {
+                    return Subscript.Index.is_null() ||
+                           Subscript.Size.is_null();
+                  });
+         });
+}
+
+namespace {
+class ArrayChecker {
+public:
+  ArrayChecker(const Array &Arr, const UserSizes &Sizes,
+               const CheckOptions &Options)
+      : Arr(Arr), Sizes(Sizes), Options(Options), Result{Arr.Name, Arr.Loc} {}
+
+  ArrayResult run() {
+    bool IsWritten =
+        any_of(Arr.Accesses, [](const Access &Acc) { return Acc.isWrite(); });
+    if (!Arr.Obstacle.empty() || !isComplete(Arr)) {
+      Result.Reason =
+          Arr.Obstacle.empty() ? "isl could not build its model" : Arr.Obstacle;
+      Result.FailsRequirement = isRequired(/*IsWritten=*/true);
+      return std::move(Result);
+    }
+
+    if (IsWritten)
+      attempt([&] { IsWritten = isEverWritten(); },
+              [&](StringRef) { IsWritten = true; });
+    bool IsRequired = isRequired(IsWritten);
+    judge(IsWritten, IsRequired);
+    Result.FailsRequirement = IsRequired && Result.Verdict != Coverage::Full;
+    if (!Result.HasNoValidSizes)
+      findFaults();
+    Found.moveTo(Result);
+    return std::move(Result);
+  }
+
+private:
+  bool isRequired(bool IsWritten) const {
+    return is_contained(Options.Required, Arr.Name) ||
+           (IsWritten && is_contained(Options.Required, "all"));
+  }
+
+  Subject &subject() {
+    if (!Sub)
+      Sub.emplace(Arr, Sizes.assumed());
+    return *Sub;
+  }
+
+  Order &order() {
+    if (!Time)
+      Time.emplace(subject());
+    return *Time;
+  }
+
+  /// Runs \p Step under a budget of its own. If that fails, all that it found
+  /// is dropped, and \p OnFailure gets the cause.
+  void attempt(function_ref<void()> Step,
+               function_ref<void(StringRef)> OnFailure) {
+    // A large input may take time in proportion.
+    constexpr uint64_t AccessesPerBudget = 1000;
+    Budget Limit(Arr.ValidSizes.ctx(),
+                 SaturatingMultiply<uint64_t>(Options.Budget,
+                                              1 + Arr.Accesses.size() /
+                                                      AccessesPerBudget));
+    FindingList Before = Found;
+    Step();
+    if (!Limit.failed())
+      return;
+    Found = std::move(Before);
+    Time.reset();
+    Sub.reset();
+    OnFailure(Limit.spent() ? "the work budget is spent; --budget raises it"
+                            : "isl failed on it");
+  }
+
+  void attempt(StringRef What, function_ref<void()> Step) {
+    attempt(Step, [&](StringRef Cause) {
+      Result.Skipped.push_back((What + " was skipped: " + Cause).str());
+    });
+  }
+
+  bool isEverWritten() {
+    // An output stays one, even at assumed sizes that skip its writes.
+    if (!Sizes.assumed().is_null())
+      return true;
+    Subject &Sub = subject();
+    return any_of(writesOf(Sub, Certainty::May), [&](unsigned Write) {
+      if (!Sub.access(Write).Views.empty())
+        return !isEmpty(
+            Sub.access(Write).Cells.get().intersect_params(Sub.sizes()));
+      return !isCovered(Sub.geometry(),
+                        {&Sub.footprint(Write), &Sub.sizesFootprint()}, {});
+    });
+  }
+
+  void judge(bool IsWritten, bool IsRequired) {
+    bool IsReadOnly = !Arr.IsFresh && !IsWritten;
+    Shortfall Rest;
+    if (!Options.Enabled.Coverage && !IsRequired)
+      Result.Reason = "coverage was not checked";
+    else if (!IsReadOnly || IsRequired)
+      attempt([&] { Rest = cover(IsRequired); },
+              [&](StringRef Cause) {
+                Rest = {};
+                Result = {Arr.Name, Arr.Loc, Coverage::Unknown, Cause.str()};
+              });
+    if (IsReadOnly) {
+      Result.Verdict = Coverage::ReadOnly;
+      Result.Reason.clear();
+    }
+
+    // The verdict stands, even if these run out of budget.
+    auto Describe = [&](StringRef What,
+                        function_ref<void(ArrayResult &)> Step) {
+      ArrayResult Described = Result;
+      attempt(What, [&] { Step(Described); });
+      if (Described.Skipped.size() == Result.Skipped.size())
+        Result = std::move(Described);
+    };
+    Describe("counting the missed elements", [&](ArrayResult &Into) {
+      if (!Rest.Wanted.is_null())
+        countMissed(subject(), Rest, Into);
+    });
+    if (Options.Sets != SetDetail::None)
+      Describe("spelling out the sets", [&](ArrayResult &Into) {
+        spellSets(subject(), Rest, Options.Sets, Into);
+      });
+  }
+
+  Shortfall cover(bool IsRequired) {
+    Subject &Sub = subject();
+    Result.ExtentIsOpen = Sub.isOpen();
+    if (isCovered(Sub.geometry(), &Sub.sizesFootprint(), {})) {
+      Result.HasNoValidSizes = true;
+      Result.Reason = "no size is valid";
+      return {};
+    }
+    return checkCoverage(Sub, {Sizes.regionOf(Arr.Name), IsRequired}, Result,
+                         Found);
+  }
+
+  void findFaults() {
+    unsigned Reads = count_if(Arr.Accesses,
+                              [](const Access &Acc) { return !Acc.isWrite(); });
+    unsigned Writes = Arr.Accesses.size() - Reads;
+    const Checks &Enabled = Options.Enabled;
+    auto InOrder = [&](StringRef What,
+                       void (*Check)(Subject &, Order &, FindingList &)) {
+      if (isOrderKnown(Arr))
+        attempt(What, [&] { Check(subject(), order(), Found); });
+      else
+        Result.Skipped.push_back(
+            (What + " was skipped: there is no schedule").str());
+    };
+
+    if (Enabled.Bounds)
+      attempt("the check of bounds", [&] { checkBounds(subject(), Found); });
+    if (Enabled.Reads && Arr.IsFresh && Reads > 0)
+      InOrder("the check for unwritten reads", checkReads);
+    if (Enabled.Overlap && Writes > 0) {
+      attempt("the check for races",
+              [&] { checkRaces(subject(), order(), Found); });
+      if (Reads > 0)
+        InOrder("the check for overlaps", checkOverlap);
+      else
+        attempt("the check for overlaps",
+                [&] { checkOverlap(subject(), order(), Found); });
+    }
+    if (Enabled.DeadWrites && Writes > 0)
+      InOrder("the check for dead writes", checkDeadWrites);
+  }
+
+  const Array &Arr;
+  const UserSizes &Sizes;
+  const CheckOptions &Options;
+  ArrayResult Result;
+  FindingList Found;
+  std::optional<Subject> Sub;
+  std::optional<Order> Time;
+};
+} // namespace
+
+ArrayResult polycover::checkArray(const Array &Arr, const UserSizes &Sizes,
+                                  const CheckOptions &Options) {
+  return ArrayChecker(Arr, Sizes, Options).run();
+}

@@ -1,0 +1,233 @@
+//===- Coverage.cpp - The verdict -----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+//   Unproved = Wanted - must-writes
+//   Missed   = Unproved - may-writes
+//
+// The array is full if nothing is unproved, and partial if something is missed
+// at every size.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks.h"
+#include "Extent.h"
+#include "Gap.h"
+#include "Wording.h"
+#include "polycover/Support/Count.h"
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// { : }: the sizes, out of \p All, at which some of \p Parts has a point.
+static isl::set sizesWithAny(ArrayRef<isl::set> Parts, const isl::set &All) {
+  isl::set Sizes = isl::set::empty(All.get_space());
+  for (const isl::set &Part : Parts) {
+    isl::set More = Part.params();
+    if (More.is_subset(Sizes).is_true())
+      continue;
+    Sizes = Sizes.unite(More).coalesce();
+    if (All.is_subset(Sizes).is_true())
+      break;
+  }
+  return Sizes.intersect(All);
+}
+
+static std::vector<isl::set> unwritten(Subject &Sub, const isl::set &Cells,
+                                       Certainty Sure) {
+  Geometry &Space = Sub.geometry();
+  Footprint Converted;
+  bool IsStorage = Cells.get() == Sub.storage().get();
+  if (!IsStorage)
+    Converted = Space.footprintOf(Cells);
+  return uncovered(Space, IsStorage ? &Sub.storageFootprint() : &Converted,
+                   Sub.footprints(writesOf(Sub, Sure)));
+}
+
+/// Says how far an array without a known extent is covered.
+static std::string explainOpenExtent(Subject &Sub, const Shortfall &Rest) {
+  const Array &Arr = Sub.array();
+  std::vector<std::string> Sizes;
+  for (auto [Dim, Size] : enumerate(Arr.Shape)) {
+    isl::val Constant = constantOf(Size);
+    Sizes.push_back(!Constant.is_null()          ? toString(Constant)
+                    : Dim == 0 && Sub.rank() > 1 ? "ROWS"
+                                                 : "SIZE");
+  }
+  std::string Progress;
+  if (Rest.Unproved.empty() && isInhabited(Rest.Wanted) &&
+      isl_set_is_bounded(Rest.Wanted.get()) == isl_bool_true) {
+    isl::pw_aff Last = isl::manage(isl_set_dim_max(Rest.Wanted.copy(), 0));
+    Progress = std::string(Sub.rank() > 1 ? "rows" : "elements") + " 0 to " +
+               describeValue(Last) + " are complete, but ";
+  }
+  return Progress + "the extent is not known; --extent '" + Arr.Name + "=" +
+         join(Sizes, ",") + "' decides it";
+}
+
+static void explainUnknown(Subject &Sub, const Shortfall &Rest,
+                           ArrayResult &Result) {
+  auto AddCause = [&](const Twine &Cause) {
+    Result.Reason += (Result.Reason.empty() ? "" : "; ") + Cause.str();
+  };
+  Footprint Unproved;
+  for (const isl::set &Part :
+       ArrayRef(Rest.Unproved).take_front(MostReportedPieces))
+    append_range(Unproved, Sub.geometry().footprintOf(Part));
+  for (auto [Index, Acc] : enumerate(Sub.array().Accesses)) {
+    if (Unproved.empty())
+      break;
+    if (!Acc.isWrite() || Acc.Sure != Certainty::May ||
+        !Sub.geometry().mayIntersect(Sub.footprint(Index), Unproved) ||
+        isCovered(Sub.geometry(), {&Sub.footprint(Index), &Unproved}, {}))
+      continue;
+    AddCause(Acc.Doubt.empty()
+                 ? quote(Acc.Stmt->Name) + " may or may not write it"
+                 : Acc.Doubt);
+    Result.ReasonLoc = Acc.Stmt->Loc;
+    break;
+  }
+  if (Sub.isOpen())
+    AddCause(explainOpenExtent(Sub, Rest));
+  if (!Result.Reason.empty())
+    return;
+  std::vector<std::string> Opaque;
+  for (const std::string &Name : Sub.array().OpaqueParameters)
+    if (any_of(Rest.Unproved, [&](const isl::set &Part) {
+          return involves(Part.gist_params(Sub.sizes()), Name);
+        }))
+      Opaque.push_back(quote(Name));
+  if (!Opaque.empty())
+    AddCause("it depends on " + join(Opaque, ", ") +
+             ", whose value is not known");
+  else if (!Sub.array().CertainSizes.is_null())
+    AddCause("it depends on sizes that a condition before it may rule out");
+  else
+    AddCause("some elements are only possibly written");
+}
+
+/// Takes the verdict on an array that is not full. \p Covered, { : }, holds the
+/// sizes at which it is.
+static Coverage judgeShortfall(Subject &Sub, const Shortfall &Rest,
+                               const isl::set &Covered) {
+  std::vector<isl::set> Missed = Rest.Missed;
+  // A value that the model leaves open must not decide which cell is missed.
+  if (!Sub.array().OpaqueParameters.empty())
+    Missed = {regardlessOfOpaque(Sub, Sub.unite(Missed), Rest.Judged)};
+  isl::set Failing = sizesWithAny(Missed, Rest.Judged);
+  if (!isInhabited(Failing))
+    return Coverage::Unknown;
+
+  isl::set Unexplained = Rest.Judged.subtract(Failing);
+  // Where nothing at all is written, any extent is either missed or empty.
+  if (Sub.isOpen() && isInhabited(Unexplained)) {
+    Footprint There = Sub.geometry().footprintOf(Unexplained);
+    if (all_of(writesOf(Sub, Certainty::May), [&](unsigned Write) {
+          return isCovered(
+              Sub.geometry(),
+              {&Sub.footprint(Write), &Sub.storageFootprint(), &There}, {});
+        }))
+      return Coverage::Partial;
+  }
+  if (isEmpty(Unexplained))
+    return Coverage::Partial;
+  if (isInhabited(certainPart(Sub, Covered)) &&
+      isInhabited(certainPart(Sub, Failing)))
+    return Coverage::Conditional;
+  return Coverage::Unknown;
+}
+
+Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
+                                   ArrayResult &Result, FindingList &Found) {
+  const Array &Arr = Sub.array();
+  Shortfall Rest;
+  // { Cell[] }: what has to be covered if it exists.
+  isl::set Possible = Sub.withoutPadding(possibleCells(Sub));
+  if (!Query.Region.is_null())
+    Possible = Possible.intersect(Sub.cellsOf(Query.Region));
+  if (!Arr.JudgedSizes.is_null() &&
+      isInhabited(Sub.sizes().intersect(Arr.JudgedSizes)))
+    Possible = Possible.intersect_params(Arr.JudgedSizes);
+  Rest.Wanted = Sub.isOpen() ? Possible.intersect(knownCells(Sub)) : Possible;
+  Rest.Unproved = unwritten(Sub, Rest.Wanted, Certainty::UnlessAbandoned);
+
+  // Without an extent, only a region can be shown to be covered.
+  std::vector<isl::set> Unproved = Rest.Unproved;
+  if (Sub.isOpen() && !Query.Region.is_null())
+    Unproved = unwritten(Sub, Possible, Certainty::UnlessAbandoned);
+  else if (Sub.isOpen() && !isEmpty(Possible))
+    Unproved = {Possible};
+  if (Unproved.empty()) {
+    Result.Verdict = Coverage::Full;
+    return Rest;
+  }
+
+  bool HasMayWrites = any_of(Arr.Accesses, [](const Access &Acc) {
+    return Acc.isWrite() && Acc.Sure == Certainty::May;
+  });
+  Rest.Missed = HasMayWrites && !Rest.Unproved.empty()
+                    ? unwritten(Sub, Rest.Wanted, Certainty::May)
+                    : Rest.Unproved;
+  Rest.Judged = Possible.params().coalesce();
+  isl::set Covered;
+  Result.Verdict = Coverage::Unknown;
+  if (!Rest.Missed.empty()) {
+    Covered = Rest.Judged.subtract(sizesWithAny(Unproved, Rest.Judged));
+    Result.Verdict = judgeShortfall(Sub, Rest, Covered);
+  }
+
+  isl::set FullWhen;
+  if (Result.Verdict == Coverage::Conditional) {
+    FullWhen = regardlessOfOpaque(Sub, Covered, Rest.Judged)
+                   .gist(withoutParameters(Rest.Judged, Arr.OpaqueParameters))
+                   .coalesce();
+    Result.FullWhen = toString(FullWhen);
+  } else if (Result.Verdict == Coverage::Unknown) {
+    explainUnknown(Sub, Rest, Result);
+  }
+
+  std::optional<Evidence> Hole = findEvidence(Sub, Rest.Missed);
+  if (!Hole)
+    return Rest;
+  Result.Example = Hole->Example;
+  if (!Query.IsRequired) {
+    if (Arr.HandedOn.is_null())
+      return Rest;
+    if (isl_set_plain_is_universe(Arr.HandedOn.get()) != isl_bool_true) {
+      std::vector<isl::set> Gaps;
+      for (const isl::set &Part : Rest.Missed)
+        Gaps.push_back(Part.intersect(Sub.cellsOf(Arr.HandedOn)));
+      Hole = findEvidence(Sub, Gaps);
+    }
+  }
+  if (Hole)
+    reportGap(Sub, Rest, *Hole, FullWhen, Found);
+  return Rest;
+}
+
+void polycover::countMissed(Subject &Sub, const Shortfall &Rest,
+                            ArrayResult &Result) {
+  if (Result.Verdict == Coverage::Full)
+    Result.MissedCount = "0";
+  if (Result.Verdict != Coverage::Partial)
+    return;
+  std::vector<isl::set> Elements = Rest.Missed;
+  if (Sub.array().Bytes || !Sub.array().OpaqueParameters.empty())
+    Elements = {Sub.elementsOf(
+        regardlessOfOpaque(Sub, Sub.unite(Rest.Missed), Rest.Judged))};
+  // With an open extent, it is the count among the elements known to exist.
+  isl::set Sizes = Sub.isOpen() ? Rest.Wanted.params() : Rest.Judged;
+  // Leaving out what depends on an opaque value would make the count too low.
+  if (!Sub.array().OpaqueParameters.empty() &&
+      !Sub.elementsOf(Sub.unite(Rest.Missed))
+           .is_subset(Elements.front())
+           .is_true())
+    return;
+  if (isl::val Count = constantCount(Elements, Sizes); !Count.is_null())
+    Result.MissedCount = toString(Count);
+}

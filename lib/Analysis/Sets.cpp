@@ -1,0 +1,66 @@
+//===- Sets.cpp - The sets in a report ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks.h"
+#include "Extent.h"
+#include "Wording.h"
+#include "polycover/Support/Isl.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// { Element[] }: the elements of which every byte must be written. Null if it
+/// has more than \p MostPieces.
+static isl::set writtenElements(Subject &Sub, const Shortfall &Rest,
+                                size_t MostPieces) {
+  Geometry &Space = Sub.geometry();
+  SmallVector<const Footprint *> Writes =
+      Sub.footprints(writesOf(Sub, Certainty::UnlessAbandoned));
+  size_t Pieces = 0;
+  for (const Footprint *Cells : Writes)
+    Pieces += Cells->size();
+
+  // Many writes with few holes are best described by the holes.
+  constexpr size_t FewHoles = 4;
+  bool ByHoles =
+      Pieces > MostReportedPieces && Rest.Unproved.size() <= FewHoles &&
+      Rest.Wanted.is_equal(Sub.withoutPadding(Sub.storage())).is_true();
+  if (ByHoles)
+    return Sub.elementsOf(Rest.Wanted)
+        .subtract(Sub.elementsOf(Sub.unite(Rest.Unproved)));
+  if (Pieces > MostPieces)
+    return {};
+  std::vector<isl::set> Parts;
+  for (const Footprint *Cells : Writes)
+    Parts.push_back(Space.toSet(*Cells));
+  isl::set Written =
+      Sub.elementsOf(Sub.unite(std::move(Parts)).intersect(Sub.storage()));
+  if (!Sub.array().Bytes)
+    return Written;
+  Footprint Touched = Space.footprintOf(
+      Sub.withoutPadding(Sub.cellsOf(Written).intersect(Sub.storage())));
+  return Written.subtract(
+      Sub.elementsOf(Sub.unite(uncovered(Space, &Touched, Writes))));
+}
+
+void polycover::spellSets(Subject &Sub, const Shortfall &Rest, SetDetail Sets,
+                          ArrayResult &Result) {
+  size_t MostPieces = Sets == SetDetail::All ? SIZE_MAX : MostReportedPieces;
+  auto Spell = [&](const isl::set &Elements) {
+    if (Elements.is_null() ||
+        size_t(Elements.n_basic_set().release()) > MostPieces)
+      return std::string();
+    return spellElements(Sub, Elements);
+  };
+  bool HasExtent = !Sub.isOpen() || Sub.array().Open == OpenSize::SpansWrites;
+  if (HasExtent)
+    Result.Extent = spellElements(Sub, Sub.elementsOf(knownCells(Sub)));
+  if (Rest.Wanted.is_null())
+    return;
+  Result.Written = Spell(writtenElements(Sub, Rest, MostPieces));
+  if (HasExtent && Rest.Missed.size() <= MostPieces)
+    Result.Missed = Spell(Sub.elementsOf(Sub.unite(Rest.Missed)));
+}

@@ -1,0 +1,156 @@
+//===- Subject.cpp - One array, prepared for the checks -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Subject.h"
+#include "polycover/Model/Accesses.h"
+#include "polycover/Support/Isl.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+using namespace polycover;
+
+static unsigned cellRank(const Array &Arr) {
+  return Arr.Shape.size() + Arr.Bytes.has_value();
+}
+
+Subject::Subject(const Array &Arr, const isl::set &Assumed)
+    : Arr(Arr), Space(Arr.ValidSizes.ctx(), cellRank(Arr)),
+      Sizes(Arr.ValidSizes), Footprints(Arr.Accesses.size()),
+      Cells(Arr.Accesses.size()) {
+  isl::space CellSpace = Space.space();
+  Storage = isl::set::universe(CellSpace);
+  auto Bound = [&](unsigned Dim, const isl::val &Size) {
+    Storage = Storage.upper_bound_val(isl::dim::set, Dim,
+                                      Size.sub(isl::val::one(ctx())));
+  };
+  for (auto [Dim, Size] : enumerate(Arr.Shape)) {
+    // A pointer of unknown extent may point into the middle of its array.
+    if (Dim > 0 || !Size.is_null())
+      Storage = Storage.lower_bound_si(isl::dim::set, Dim, 0);
+    if (Size.is_null())
+      continue;
+    if (isl::val Constant = constantOf(Size); Constant.is_nonneg().is_true()) {
+      Bound(Dim, Constant);
+      continue;
+    }
+    Sizes = Sizes.intersect(isl::manage(isl_pw_aff_nonneg_set(Size.copy())));
+    isl::pw_aff Index = isl::pw_aff::var_on_domain(isl::local_space(CellSpace),
+                                                   isl::dim::set, Dim);
+    Storage = Storage.intersect(Index.lt_set(Size.insert_domain(CellSpace)));
+  }
+  if (Arr.Bytes) {
+    Storage = Storage.lower_bound_si(isl::dim::set, rank(), 0);
+    Bound(rank(), isl::val::int_from_ui(ctx(), Arr.Bytes->Size));
+  }
+
+  if (!Assumed.is_null()) {
+    // What is assumed of other units' parameters says nothing here.
+    std::vector<std::string> Own = parameterNames(Sizes);
+    std::vector<std::string> Foreign = parameterNames(Assumed);
+    erase_if(Foreign, [&](const std::string &Name) {
+      return is_contained(Own, Name) ||
+             any_of(Arr.Accesses, [&](const Access &Acc) {
+               return isl_map_find_dim_by_name(Acc.Cells.pattern().get(),
+                                               isl_dim_param,
+                                               Name.c_str()) >= 0;
+             });
+    });
+    Sizes = Sizes.intersect(withoutParameters(Assumed, Foreign));
+  }
+  Storage = Storage.intersect_params(Sizes);
+  SizesFootprint = Space.footprintOf(Sizes);
+  StorageFootprint = Space.footprintOf(Storage);
+}
+
+bool Subject::isOpen() const {
+  return any_of(Arr.Shape,
+                [](const isl::pw_aff &Size) { return Size.is_null(); });
+}
+
+const Footprint &Subject::footprint(unsigned Index) {
+  std::optional<Footprint> &Known = Footprints[Index];
+  if (!Known) {
+    const Access &Acc = access(Index);
+    Known = Acc.Views.empty()
+                ? Space.rangeOf(Acc.Cells)
+                : Space.footprintOf(cellsWithinViews(Acc).range());
+  }
+  return *Known;
+}
+
+SmallVector<const Footprint *> Subject::footprints(ArrayRef<unsigned> Indices) {
+  return map_to_vector(Indices,
+                       [&](unsigned Index) { return &footprint(Index); });
+}
+
+const isl::map &Subject::cells(unsigned Index) {
+  if (Cells[Index].is_null())
+    Cells[Index] = cellsWithinViews(access(Index)).intersect_range(Storage);
+  return Cells[Index];
+}
+
+SmallVector<unsigned> Subject::neighbours(unsigned Index) {
+  if (numAccesses() == 1)
+    return {};
+  if (!Meetings) {
+    std::vector<const Footprint *> All;
+    for (unsigned Each : seq(numAccesses()))
+      All.push_back(&footprint(Each));
+    Meetings.emplace(Space, StorageFootprint, std::move(All));
+  }
+  return Meetings->of(Index);
+}
+
+ArrayRef<unsigned> Subject::accessesOfStatement(unsigned Index) {
+  if (ByStatement.empty())
+    for (auto [Each, Acc] : enumerate(Arr.Accesses))
+      ByStatement[Acc.Stmt.get()].push_back(Each);
+  return ByStatement.find(access(Index).Stmt.get())->second;
+}
+
+bool Subject::isUpdate(unsigned Write) {
+  const Access &Store = access(Write);
+  return any_of(accessesOfStatement(Write), [&](unsigned Read) {
+    const Access &Load = access(Read);
+    return !Load.isWrite() &&
+           Load.Cells.constants() == Store.Cells.constants() &&
+           isl_map_plain_is_equal(Load.Cells.pattern().get(),
+                                  Store.Cells.pattern().get()) ==
+               isl_bool_true &&
+           (Load.Views.empty() ||
+            cells(Write).is_subset(cells(Read)).is_true());
+  });
+}
+
+bool Subject::mayRepeat(unsigned Index) {
+  const isl::map &Pattern = access(Index).Cells.pattern();
+  auto [Known, IsNew] = PatternIsInjective.try_emplace(Pattern.get());
+  if (IsNew)
+    Known->second =
+        numDims(Pattern, isl::dim::in) == 0 || Pattern.is_injective().is_true();
+  return !Known->second;
+}
+
+isl::set Subject::elementsOf(const isl::set &Cells) const {
+  return Arr.Bytes ? Cells.project_out(isl::dim::set, rank(), 1) : Cells;
+}
+
+isl::set Subject::cellsOf(const isl::set &Elements) const {
+  return Arr.Bytes ? Elements.add_dims(isl::dim::set, 1) : Elements;
+}
+
+isl::set Subject::withoutPadding(const isl::set &Cells) const {
+  if (!Arr.Bytes || Arr.Bytes->Padding.is_null())
+    return Cells;
+  return Cells.subtract(
+      Arr.Bytes->Padding.insert_dims(isl::dim::set, 0, rank()));
+}
+
+isl::set Subject::unite(std::vector<isl::set> Parts) const {
+  return unionOf(Space.space(), std::move(Parts));
+}
