@@ -1,6 +1,7 @@
 add_subdirectory(Support)
 add_subdirectory(Model)
 add_subdirectory(Analysis)
+add_subdirectory(JSCoP)
 add_subdirectory(Report)
 add_subdirectory(Driver)
 add_subdirectory(LLVM)

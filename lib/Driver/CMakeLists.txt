@@ -10,6 +10,6 @@ polycover_add_library(Driver SOURCES
   Progress.cpp
   Run.cpp
   Worker.cpp
-  DEPENDS PolyCover::Report)
+  DEPENDS PolyCover::JSCoP PolyCover::Report)
 target_compile_definitions(PolyCoverDriver PRIVATE
   POLYCOVER_VERSION="${PROJECT_VERSION}")

@@ -7,11 +7,14 @@
 #include "Run.h"
 #include "Progress.h"
 #include "Worker.h"
+#include "polycover/Analysis/Check.h"
+#include "polycover/JSCoP/Importer.h"
 #include "polycover/Report/Paths.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
 
@@ -19,8 +22,26 @@ using namespace llvm;
 using namespace polycover;
 
 static Expected<std::vector<UnitResult>> checkJSCoP(const Input &File,
-                                                    const Request &) {
-  return createStringError(File.Name + ": cannot read JSCoP");
+                                                    const Request &Asked) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
+      MemoryBuffer::getFile(File.Path);
+  if (!Text)
+    return createStringError(File.Name + ": " + Text.getError().message());
+  IslContext Ctx;
+  Expected<UserSizes> Sizes = UserSizes::parse(Ctx, Asked.Check.Sizes);
+  if (!Sizes)
+    return Sizes.takeError();
+  const Checks &Enabled = Asked.Check.Enabled;
+  bool NeedsOrder = Enabled.Reads || Enabled.Overlap || Enabled.DeadWrites;
+  Expected<Unit> Model =
+      importJSCoP(Ctx, {(*Text)->getBuffer(), File.Name}, *Sizes,
+                  NeedsOrder ? Schedules::Read : Schedules::Skip);
+  if (!Model)
+    return Model.takeError();
+  Expected<UnitResult> Result = checkUnit(*Model, *Sizes, Asked.Check);
+  if (!Result)
+    return Result.takeError();
+  return std::vector{std::move(*Result)};
 }
 
 /// A front end that died may have named a file by its temporary copy, and a
