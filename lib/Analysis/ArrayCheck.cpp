@@ -13,20 +13,6 @@
 using namespace llvm;
 using namespace polycover;
 
-/// isl passes null objects on without an error, and they would look empty.
-static bool isComplete(const Array &Arr) {
-  return !Arr.ValidSizes.is_null() &&
-         all_of(Arr.Accesses, [&](const Access &Acc) {
-           return Acc.Stmt && Acc.Cells &&
-                  numDims(Acc.Cells.pattern(), isl::dim::out) ==
-                      Arr.Shape.size() + Arr.Bytes.has_value() &&
-                  none_of(Acc.Views, [](const ViewSubscript &Subscript) {
-                    return Subscript.Index.is_null() ||
-                           Subscript.Size.is_null();
-                  });
-         });
-}
-
 namespace {
 class ArrayChecker {
 public:

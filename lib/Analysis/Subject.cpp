@@ -18,6 +18,19 @@ static unsigned cellRank(const Array &Arr) {
   return Arr.Shape.size() + Arr.Bytes.has_value();
 }
 
+bool polycover::isComplete(const Array &Arr) {
+  return !Arr.ValidSizes.is_null() &&
+         all_of(Arr.Accesses, [&](const Access &Acc) {
+           return Acc.Stmt && Acc.Cells &&
+                  numDims(Acc.Cells.pattern(), isl::dim::out) ==
+                      cellRank(Arr) &&
+                  none_of(Acc.Views, [](const ViewSubscript &Subscript) {
+                    return Subscript.Index.is_null() ||
+                           Subscript.Size.is_null();
+                  });
+         });
+}
+
 Subject::Subject(const Array &Arr, const isl::set &Assumed)
     : Arr(Arr), Space(Arr.ValidSizes.ctx(), cellRank(Arr)),
       Sizes(Arr.ValidSizes), Footprints(Arr.Accesses.size()),

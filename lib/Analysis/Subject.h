@@ -13,6 +13,10 @@
 
 namespace polycover {
 
+/// Whether no isl object of \p Arr is missing. isl passes null objects on
+/// without an error, and they would look empty.
+bool isComplete(const Array &Arr);
+
 /// An array at the sizes in question, with what several checks need to know of
 /// it. Accesses go by their index. Most is computed on demand, so an object
 /// must be discarded once a Budget has failed.

@@ -115,11 +115,11 @@ isl::set Survival::observableCells() {
 
 isl::set polycover::observableCells(const Array &Arr, size_t Write,
                                     uint64_t Operations) {
+  if (!isComplete(Arr) || !isOrderKnown(Arr))
+    return {};
   Budget Limit(Arr.ValidSizes.ctx(), Operations);
   Subject Sub(Arr, /*Assumed=*/{});
   Order Time(Sub);
-  if (!isOrderKnown(Arr))
-    return {};
   isl::set Cells =
       Survival(Sub, Time, Write, Certainty::Must).observableCells();
   return Limit.failed() ? isl::set() : Cells;

@@ -74,10 +74,11 @@ private:
     Expected<isl::set> Set = parseSet(Ctx, Doc.Context);
     if (!Set)
       return File.error(Doc.Context, "context", toString(Set.takeError()));
-    if (!Set->is_params().is_true())
+    // Early versions of Polly wrote `{ [] }`.
+    if (numDims(*Set) != 0)
       return File.error(Doc.Context, "context",
                         "expected sizes, as in '[N] -> { : N > 0 }'");
-    Context = *Set;
+    Context = Set->params();
     Budget Limit(Ctx, DefaultBudget);
     if (isEmpty(Context))
       return File.error(Doc.Context, "context", "no size is valid");

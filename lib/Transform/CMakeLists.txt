@@ -1,0 +1,4 @@
+polycover_add_library(Transform SOURCES
+  Expression.cpp
+  FillPlan.cpp
+  DEPENDS PolyCover::Analysis)
