@@ -1,6 +1,7 @@
 """The lit suite. lit provides `config`, filled in by lit.site.cfg.py."""
 
 import os
+import shutil
 from typing import Any
 
 import lit.formats  # type: ignore[import]
@@ -21,6 +22,11 @@ config.environment["PATH"] = os.pathsep.join(
 
 if config.has_mlir:
     config.available_features.add("mlir")
+for program in ("chromium", "dpkg-shlibdeps", "git"):
+    if shutil.which(program):
+        config.available_features.add(program)
+if os.path.isdir("/usr/lib/python3/dist-packages/sarif_om"):
+    config.available_features.add("sarif-om")
 
 plugin = f"{config.build_root}/lib/PolyCover.so"
 mlir_plugin = f"{config.build_root}/lib/PolyCoverMLIR.so"
@@ -37,8 +43,12 @@ config.substitutions += [
     ("%clang", f"{tools}/clang"),
     ("%mlir-opt", f"{tools}/mlir-opt --load-pass-plugin={mlir_plugin}"),
     ("%python", config.python),
+    # The one that sees the packages of the distribution.
+    ("%system-python", "/usr/bin/python3"),
     ("%cmake", config.cmake),
     ("%cxx", config.cxx),
+    ("%cpack", config.cpack),
+    ("%llvm-dir", config.llvm_dir),
     ("%root", config.source_root),
     ("%build", config.build_root),
     # `%exits 2 COMMAND` passes if COMMAND ends with exactly that status.

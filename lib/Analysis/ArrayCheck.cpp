@@ -6,6 +6,7 @@
 
 #include "ArrayCheck.h"
 #include "Checks.h"
+#include "Drawing.h"
 #include "Extent.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,13 @@ public:
     if (!Result.HasNoValidSizes)
       findFaults();
     Found.moveTo(Result);
+    if (needsPicture(Result, Options.Pictures))
+      attempt(
+          [&] {
+            Result.Map =
+                drawPicture(subject(), Rest.Wanted, Result, Options.Pictures);
+          },
+          [&](StringRef) { Result.Map.reset(); });
     return std::move(Result);
   }
 
@@ -103,7 +111,6 @@ private:
 
   void judge(bool IsWritten, bool IsRequired) {
     bool IsReadOnly = !Arr.IsFresh && !IsWritten;
-    Shortfall Rest;
     if (!Options.Enabled.Coverage && !IsRequired)
       Result.Reason = "coverage was not checked";
     else if (!IsReadOnly || IsRequired)
@@ -182,6 +189,7 @@ private:
   const UserSizes &Sizes;
   const CheckOptions &Options;
   ArrayResult Result;
+  Shortfall Rest;
   FindingList Found;
   std::optional<Subject> Sub;
   std::optional<Order> Time;

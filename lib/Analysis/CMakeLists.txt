@@ -4,12 +4,15 @@ polycover_add_library(Analysis SOURCES
   Check.cpp
   Coverage.cpp
   DeadWrites.cpp
+  Drawing.cpp
   Evidence.cpp
   Extent.cpp
   Gap.cpp
   Matmul.cpp
   Order.cpp
   Overlap.cpp
+  Painter.cpp
+  Raster.cpp
   Reads.cpp
   Results.cpp
   Sets.cpp

@@ -7,7 +7,6 @@
 #include "Wording.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -31,14 +30,7 @@ std::string polycover::describeWhen(ArrayRef<Witness::Parameter> Sizes) {
 }
 
 std::string polycover::describeCondition(const isl::set &Sizes) {
-  std::string Notation = toString(Sizes);
-  std::string Text =
-      StringRef(Notation).split(':').second.rsplit('}').first.trim().str();
-  // isl prints `(n) mod 16`.
-  Regex LoneName("\\(([A-Za-z_][A-Za-z0-9_]*)\\) mod");
-  while (LoneName.match(Text))
-    Text = LoneName.sub("\\1 mod", Text);
-  return Text;
+  return conditionOf(toString(Sizes));
 }
 
 std::string polycover::describeValue(const isl::pw_aff &Value) {

@@ -8,51 +8,41 @@
 #include "InputKinds.h"
 #include "polycover/Report/Paths.h"
 #include "polycover/Support/Files.h"
-#include "polycover/Support/JSONText.h"
+#include "polycover/Support/JSONFile.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
-#include <set>
 
 using namespace llvm;
 using namespace polycover;
 
 namespace {
-
 struct Entry {
-  std::string Directory, File;
-  std::vector<std::string> Arguments;
+  StringRef Directory, File;
+  SmallVector<StringRef> Arguments;
 };
-
-bool fromJSON(const json::Value &Value, Entry &Result, json::Path Where) {
-  json::ObjectMapper Fields(Value, Where);
-  std::string Command;
-  if (!Fields || !Fields.map("directory", Result.Directory) ||
-      !Fields.map("file", Result.File) ||
-      !Fields.mapOptional("arguments", Result.Arguments) ||
-      !Fields.mapOptional("command", Command))
-    return false;
-
-  if (Result.Arguments.empty()) {
-    BumpPtrAllocator Memory;
-    StringSaver Saver(Memory);
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Command, Saver, Words);
-    Result.Arguments.assign(Words.begin(), Words.end());
-  }
-  if (Result.Arguments.empty())
-    Where.report("expected \"command\" or \"arguments\"");
-  return !Result.Arguments.empty();
-}
-
 } // namespace
+
+static Entry readEntry(FieldReader &Fields, FieldReader::Object In,
+                       StringSaver &Saver) {
+  Entry Command = {Fields.text(In, "directory").value_or(""),
+                   Fields.text(In, "file").value_or("")};
+  if (auto Arguments = Fields.texts(In, "arguments", FieldReader::Optional)) {
+    Command.Arguments = std::move(*Arguments);
+  } else {
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Fields.text(In, "command").value_or(""), Saver,
+                               Words);
+    Command.Arguments.assign(Words.begin(), Words.end());
+  }
+  return Command;
+}
 
 /// \returns nothing for another language, such as assembly.
 static std::optional<Input> inputOf(const Entry &Command, StringRef Folder) {
   std::optional<InputKind> Kind = kindByName(Command.File);
-  if (!Kind || !isSource(*Kind))
+  if (!Kind || !isSource(*Kind) || Command.Arguments.empty())
     return std::nullopt;
 
   Input File;
@@ -60,7 +50,7 @@ static std::optional<Input> inputOf(const Entry &Command, StringRef Folder) {
   File.Path = absolutePath(Command.File, File.Directory);
   File.Name = shortPath(File.Path);
 
-  ArrayRef<std::string> Words = Command.Arguments;
+  ArrayRef<StringRef> Words = Command.Arguments;
   while (Words.size() > 1 && is_contained({"ccache", "sccache", "distcc"},
                                           sys::path::filename(Words.front())))
     Words = Words.drop_front();
@@ -85,18 +75,22 @@ Expected<std::vector<Input>> polycover::readCompileCommands(StringRef Path) {
   Expected<std::unique_ptr<MemoryBuffer>> Text = readFile(Path);
   if (!Text)
     return createStringError(Path + ": " + toString(Text.takeError()));
-  Expected<json::Value> Document = parseJSONText((*Text)->getMemBufferRef());
-  if (!Document)
-    return Document.takeError();
-  std::vector<Entry> Entries;
-  json::Path::Root Root("entries");
-  if (!fromJSON(*Document, Entries, Root))
-    return createStringError(Path + ": " + toString(Root.getError()));
+  Expected<std::unique_ptr<JSONFile>> Database = JSONFile::parse(**Text);
+  if (!Database)
+    return Database.takeError();
 
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  FieldReader Fields(**Database);
   std::vector<Input> Sources;
-  for (const Entry &Command : Entries)
-    if (auto File = inputOf(Command, sys::path::parent_path(Path)))
-      Sources.push_back(std::move(*File));
+  Fields.forEachObject(&(*Database)->root(), "entries",
+                       [&](FieldReader::Object In) {
+                         if (auto File = inputOf(readEntry(Fields, In, Saver),
+                                                 sys::path::parent_path(Path)))
+                           Sources.push_back(std::move(*File));
+                       });
+  if (Error Failure = Fields.takeError())
+    return Failure;
   stable_sort(Sources,
               [](const Input &A, const Input &B) { return A.Name < B.Name; });
   return Sources;

@@ -10,6 +10,7 @@
 #include "polycover/Analysis/Check.h"
 #include "polycover/JSCoP/Importer.h"
 #include "polycover/Report/Paths.h"
+#include "polycover/Support/Files.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -23,10 +24,9 @@ using namespace polycover;
 
 static Expected<std::vector<UnitResult>> checkJSCoP(const Input &File,
                                                     const Request &Asked) {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Text =
-      MemoryBuffer::getFile(File.Path);
+  Expected<std::unique_ptr<MemoryBuffer>> Text = readFile(File.Path);
   if (!Text)
-    return createStringError(File.Name + ": " + Text.getError().message());
+    return createStringError(File.Name + ": " + toString(Text.takeError()));
   IslContext Ctx;
   Expected<UserSizes> Sizes = UserSizes::parse(Ctx, Asked.Check.Sizes);
   if (!Sizes)
@@ -44,13 +44,13 @@ static Expected<std::vector<UnitResult>> checkJSCoP(const Input &File,
   return std::vector{std::move(*Result)};
 }
 
-/// A front end that died may have named a file by its temporary copy, and a
-/// compiler names files from the folder that it ran in.
+/// A front end may name a file by its temporary copy, and a compiler names
+/// files from the folder that it ran in.
 static void nameFilesForTheUser(const Input &File, Outcome &Result) {
   auto Rename = [&](std::string &Path) {
-    if (Path.empty() || Path == File.Path)
-      Path = Path.empty() ? "" : File.Name;
-    else if (Path != File.Name && !File.Directory.empty())
+    if (Path == File.Path)
+      Path = File.Name;
+    else if (!Path.empty() && Path != File.Name && !File.Directory.empty())
       Path = shortPath(Path, File.Directory);
   };
   for (UnitResult &Unit : Result.Units) {
@@ -60,6 +60,9 @@ static void nameFilesForTheUser(const Input &File, Outcome &Result) {
     for (ArrayResult &Array : Unit.Arrays) {
       Rename(Array.Loc.File);
       Rename(Array.ReasonLoc.File);
+      if (Array.Map)
+        for (Picture::Writer &Writer : Array.Map->Writers)
+          Rename(Writer.Loc.File);
       for (Finding &Found : Array.Findings) {
         Rename(Found.Loc.File);
         for (Note &Detail : Found.Notes)

@@ -56,6 +56,7 @@ figcaption { font-size: .85rem }
 .map text { font: 9px ui-monospace, monospace; fill: #333 }
 .map .letter, .map .column { text-anchor: middle }
 .map .row { text-anchor: end }
+.cells path { stroke: #fff; stroke-width: 1 }
 .grid { fill: url(#grid); pointer-events: none }
 .witness { fill: none; stroke: #000; stroke-width: 1.8 }
 .legend { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; list-style: none;
@@ -127,9 +128,12 @@ void HTMLWriter::writeSource(const Location &Loc) {
   std::optional<Excerpt> Line = Files.excerptAt(Loc);
   if (!Line)
     return;
-  StringRef Token = StringRef(Line->After).take_while([&](char Letter) {
-    return Loc.Column != 0 && Letter != ' ';
+  StringRef Token = StringRef(Line->After).take_while([](char Letter) {
+    return isAlnum(Letter) || !isASCII(Letter) ||
+           StringRef("_.%").contains(Letter);
   });
+  if (Token.empty() || Loc.Column == 0)
+    Token = StringRef(Line->After).take_front(Loc.Column != 0);
   OS << "<pre><span class='number'>" << Loc.Line << " | </span>"
      << AsText{Line->Before} << "<mark>" << AsText{Token} << "</mark>"
      << AsText{StringRef(Line->After).drop_front(Token.size())} << "</pre>\n";

@@ -24,12 +24,12 @@ StringRef polycover::describeState(State Is) {
   switch (Is) {
   case State::Absent:
     return "outside the array";
-  case State::Exempt:
-    return "need not be written";
+  case State::Unwritten:
+    return "not written";
   case State::Missed:
-    return "never written";
+    return "missed";
   case State::MaybeWritten:
-    return "may be written";
+    return "possibly or partly written";
   case State::Written:
     return "written";
   case State::WrittenTwice:
@@ -47,7 +47,7 @@ std::string polycover::describeWriter(const Picture::Writer &Writer) {
 }
 
 char polycover::letterOfWriter(unsigned Writer) {
-  return Writer < WritersWithLetters ? char('a' + Writer) : 'w';
+  return Writer < Picture::WritersWithLetters ? char('a' + Writer) : 'w';
 }
 
 Legend::Legend(const Picture &Map) : HasWitness(!Map.Detail.Marks.empty()) {

@@ -21,9 +21,9 @@ llvm::StringRef describeState(Picture::State State);
 /// Such as "store at line 7".
 std::string describeWriter(const Picture::Writer &Writer);
 
-/// The letter that stands for a writer. Beyond the alphabet, they share one.
+/// The letter that stands for a writer. All beyond Picture::WritersWithLetters
+/// share one.
 char letterOfWriter(unsigned Writer);
-inline constexpr unsigned WritersWithLetters = 20;
 
 /// What a picture shows, so that its legend lists nothing else.
 struct Legend {

@@ -21,9 +21,11 @@ using namespace llvm;
 using namespace polycover;
 using State = Picture::State;
 
-/// From Paul Tol's light scheme, which is made for colour-blind readers.
+/// Most are from Paul Tol's light scheme, which is made for colour-blind
+/// readers.
 static constexpr StringLiteral WriterColors[] = {
-    "#77aadd", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33"};
+    "#77aadd", "#eedd88", "#44bb99", "#ffaabb",
+    "#99ddff", "#bbcc33", "#ccbbee"};
 
 // In the units of the view box.
 static constexpr unsigned CellSize = 12, BreakSize = 12, DigitWidth = 6;
@@ -37,7 +39,7 @@ void polycover::writeSVGDefinitions(raw_ostream &OS) {
   };
   OS << "<svg width='0' height='0' style='position:absolute' "
         "aria-hidden='true'><defs>\n";
-  WritePattern(State::Exempt, "<path d='M0 0h12v12H0z' fill='#e8e8e8'/>");
+  WritePattern(State::Unwritten, "<path d='M0 0h12v12H0z' fill='#e8e8e8'/>");
   WritePattern(State::Missed,
                "<path d='M0 0h12v12H0z' fill='#b2182b'/>"
                "<path d='M3.5 3.5l5 5m0-5l-5 5' stroke='#fff'/>");
@@ -53,7 +55,7 @@ void polycover::writeSVGDefinitions(raw_ostream &OS) {
                "stroke-width='1.6'/>");
   OS << formatv("<pattern id='grid' width='{0}' height='{0}' "
                 "patternUnits='userSpaceOnUse'><path d='M0 0h{0}v{0}H0z' "
-                "fill='none' stroke='#fff' stroke-opacity='.6' "
+                "fill='none' stroke='#fff' stroke-opacity='.35' "
                 "stroke-width='.7'/></pattern>\n",
                 CellSize)
      << "</defs></svg>\n";
@@ -154,7 +156,7 @@ void PanelWriter::writeCells() {
       OS << "<path d='" << Outline << "' fill='" << Paint << "'/>";
     };
 
-    OS << "<g><title>" << describeState(Cell.Is);
+    OS << "<g class='cells'><title>" << describeState(Cell.Is);
     if (Cell.hasWriter())
       OS << ": " << AsText{describeWriter(Map.Writers[Cell.Writer])};
     OS << "</title>";
@@ -162,7 +164,7 @@ void PanelWriter::writeCells() {
       Fill(colorOfWriter(Cell.Writer));
     if (Cell.Is != State::Written)
       Fill(patternOf(Cell.Is));
-    else if (Cell.Writer < WritersWithLetters)
+    else if (Cell.Writer < Picture::WritersWithLetters)
       for (const Box &Part : ArrayRef(Boxes).take_front(Xs.size() / 2 + 1))
         OS << "<text class='letter' x='" << Part.X + CellSize / 2 << "' y='"
            << Part.Y + CellSize - 3 << "'>" << letterOfWriter(Cell.Writer)
@@ -260,13 +262,14 @@ static void writeLegend(const Picture &Map, raw_ostream &OS) {
   if (Shown.HasWitness)
     writeKey("<circle class='witness' cx='6' cy='6' r='5'/>", "witness", OS);
   for (auto [At, Writer] :
-       enumerate(ArrayRef(Map.Writers).take_front(WritersWithLetters)))
+       enumerate(ArrayRef(Map.Writers).take_front(Picture::WritersWithLetters)))
     writeKey(Square(colorOfWriter(At)) + "<text class='letter' x='6' y='9'>" +
                  letterOfWriter(At) + "</text>",
              describeWriter(Writer), OS);
-  if (Map.Writers.size() > WritersWithLetters)
+  if (Map.Writers.size() > Picture::WritersWithLetters)
     OS << "<li>and "
-       << counted(Map.Writers.size() - WritersWithLetters, "more statement")
+       << counted(Map.Writers.size() - Picture::WritersWithLetters,
+                  "more statement")
        << "; point at a cell for its name</li>\n";
   OS << "</ul>\n";
 }

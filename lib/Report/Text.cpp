@@ -145,7 +145,10 @@ void TextWriter::writeFindings(const UnitResult &Unit,
       }
     }
 
-  writeLine(Unit, placeOfVerdict(Array), ANote, verdictLine(Array));
+  // A gap's own notes say at which sizes there is none.
+  if (Array.Verdict != Coverage::Conditional || Array.Findings.empty() ||
+      Array.Findings.front().Kind != FindingKind::Gap)
+    writeLine(Unit, placeOfVerdict(Array), ANote, verdictLine(Array));
   if (Array.Map && !Array.Map->Slice.empty()) {
     writeLine(Unit, Array.Loc, ANote,
               "map of " + describePlane(Array.Name, *Array.Map));

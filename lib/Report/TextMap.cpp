@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-//        0   62
-//      0 aa~aaXX
-//      1 aa~aaXX
-//        a store at line 7   X never written
+//          0     62
+//        0 aaa ~ aXX <
+//        1 aaa ~ aXX
+//                 ^
+//          X: missed   a: store at line 7
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,14 +25,14 @@ using State = Picture::State;
 
 static constexpr unsigned MinMargin = 7;
 static constexpr unsigned ScreenWidth = 80;
-static constexpr unsigned MaxWritersNamed = 6;
+static constexpr unsigned MaxWritersNamed = 9;
 static constexpr StringLiteral Break = " ~ ";
 
 static char symbolOf(const Picture::Cell &Cell) {
   switch (Cell.Is) {
   case State::Absent:
     return ' ';
-  case State::Exempt:
+  case State::Unwritten:
     return '.';
   case State::Missed:
     return 'X';
@@ -98,14 +99,15 @@ static std::string rulerOf(const Picture::Panel &Panel,
 
 static void writeLegend(const Picture &Map, unsigned Margin, raw_ostream &OS) {
   std::vector<std::string> Entries;
-  for (State Is : reverse(Legend(Map).States))
+  Legend Shown(Map);
+  for (State Is : reverse(Shown.States))
     Entries.push_back(symbolOf({Is}) + (": " + describeState(Is)).str());
   unsigned Unnamed = 0, Named = 0;
   for (auto [At, Writer] : enumerate(Map.Writers)) {
     Picture::Cell Cell = {State::Written, unsigned(At)};
     if (!is_contained(Map.Detail.Cells, Cell))
       continue;
-    if (At < WritersWithLetters && Named++ < MaxWritersNamed)
+    if (At < Picture::WritersWithLetters && Named++ < MaxWritersNamed)
       Entries.push_back(symbolOf(Cell) + (": " + describeWriter(Writer)));
     else
       ++Unnamed;
@@ -136,6 +138,8 @@ void polycover::writeTextMap(const Picture &Map, raw_ostream &OS) {
   for (const Picture::Index &Row : Panel.Rows)
     Margin = std::max<unsigned>(Margin, Row.Value.size());
 
+  const Picture::Mark *Witness =
+      Panel.Marks.empty() ? nullptr : &Panel.Marks.front();
   std::vector<size_t> Offsets = offsetsOfColumns(Panel);
   OS.indent(Margin + 1) << rulerOf(Panel, Offsets) << '\n';
   for (auto [RowAt, Row] : enumerate(Panel.Rows)) {
@@ -147,9 +151,13 @@ void polycover::writeTextMap(const Picture &Map, raw_ostream &OS) {
         Line += Break;
       Line += symbolOf(Panel.at(RowAt, ColumnAt));
     }
+    if (Panel.Rows.size() > 1 && Witness && Witness->Row == RowAt)
+      Line += " <";
     OS << right_justify(Row.Value, Margin);
     writeInColor(StringRef(Line).rtrim(), OS);
     OS << '\n';
   }
+  if (Witness)
+    OS.indent(Margin + 1 + Offsets[Witness->Column]) << "^\n";
   writeLegend(Map, Margin, OS);
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polycover/Report/Wording.h"
+#include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -12,12 +13,6 @@
 
 using namespace llvm;
 using namespace polycover;
-
-/// Turns `[n] -> {  : n mod 16 = 0 }` into `n mod 16 = 0`.
-static StringRef conditionOf(StringRef Sizes) {
-  StringRef Condition = Sizes.split(':').second.rsplit('}').first.trim();
-  return Condition.empty() ? Sizes : Condition;
-}
 
 std::string polycover::describeVerdict(const ArrayResult &Array) {
   std::string Name = "'" + Array.Name + "'";
@@ -31,8 +26,7 @@ std::string polycover::describeVerdict(const ArrayResult &Array) {
            (Array.MissedCount == "1" ? " element is" : " elements are") +
            " missed";
   case Coverage::Conditional:
-    return Name + " is fully written only when " +
-           conditionOf(Array.FullWhen).str();
+    return Name + " is fully written only when " + conditionOf(Array.FullWhen);
   case Coverage::Unknown:
     return "cannot tell whether " + Name + " is fully written: " + Array.Reason;
   case Coverage::ReadOnly:

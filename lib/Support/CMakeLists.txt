@@ -8,7 +8,6 @@ polycover_add_library(Support SOURCES
   Isl.cpp
   IslParse.cpp
   JSONFile.cpp
-  JSONText.cpp
   Partition.cpp
   Relation.cpp)
 

@@ -7,6 +7,7 @@
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include "isl/options.h"
 #include <cstdlib>
 
@@ -32,6 +33,14 @@ std::string polycover::toString(const isl::set &Set) {
 
 std::string polycover::toString(const isl::map &Map) {
   return takeString(isl_map_to_str(Map.get()));
+}
+
+std::string polycover::conditionOf(llvm::StringRef Sizes) {
+  std::string Text = Sizes.split(':').second.rsplit('}').first.trim().str();
+  llvm::Regex LoneName("\\(([A-Za-z_][A-Za-z0-9_]*)\\) mod");
+  while (LoneName.match(Text))
+    Text = LoneName.sub("\\1 mod", Text);
+  return Text;
 }
 
 isl::set polycover::allSizes(isl::ctx Ctx) {

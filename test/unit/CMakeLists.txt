@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(polycover-unit-tests
+  PictureTest.cpp
   WordingTest.cpp)
 polycover_configure_target(polycover-unit-tests)
 set_target_properties(polycover-unit-tests PROPERTIES

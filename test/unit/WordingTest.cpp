@@ -13,8 +13,9 @@ TEST(Wording, ConditionalVerdictHasNoSetNotation) {
   ArrayResult Array;
   Array.Name = "out";
   Array.Verdict = Coverage::Conditional;
-  Array.FullWhen = "[n] -> {  : n >= 16 }";
-  EXPECT_EQ(describeVerdict(Array), "'out' is fully written only when n >= 16");
+  Array.FullWhen = "[n] -> {  : (n) mod 16 = 0 }";
+  EXPECT_EQ(describeVerdict(Array),
+            "'out' is fully written only when n mod 16 = 0");
 }
 
 TEST(Wording, PrintableKeepsLettersAndSpellsOutTheRest) {

@@ -25,8 +25,9 @@ struct Picture {
     /// Outside the array, and not accessed.
     Absent,
     /// Not written, and not asked to be.
-    Exempt,
+    Unwritten,
     Missed,
+    /// Possibly, or only in part.
     MaybeWritten,
     Written,
     WrittenTwice,
@@ -72,6 +73,9 @@ struct Picture {
     std::string Statement;
     Location Loc;
   };
+
+  /// So many writers can be told apart; the first ones matter most.
+  static constexpr unsigned WritersWithLetters = 20;
 
   /// Such as `n = 4`.
   std::vector<std::string> Sizes;

@@ -56,6 +56,9 @@ std::string toString(const isl::val &Value);
 std::string toString(const isl::set &Set);
 std::string toString(const isl::map &Map);
 
+/// Turns the printed sizes `[n] -> { : (n) mod 16 = 0 }` into `n mod 16 = 0`.
+std::string conditionOf(llvm::StringRef Sizes);
+
 /// { : }, which allows every size.
 isl::set allSizes(isl::ctx Ctx);
 
