@@ -1,11 +1,7 @@
-add_executable(polycover-llvm
+polycover_add_front_end(polycover-llvm SOURCES
   CompilerFlags.cpp
   Load.cpp
-  polycover-llvm.cpp)
-polycover_configure_target(polycover-llvm)
-set_target_properties(polycover-llvm PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/polycover)
+  polycover-llvm.cpp
+  DEPENDS PolyCover::Polly PolyCover::SharedBase)
 target_compile_definitions(polycover-llvm PRIVATE
   POLYCOVER_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
-target_link_libraries(polycover-llvm PRIVATE
-  PolyCover::Driver PolyCover::LLVM PolyCover::SharedBase)

@@ -92,8 +92,6 @@ static std::vector<std::string> clangCommand(const Input &File,
     Command.push_back("-working-directory=" + File.Directory);
   else
     Command.emplace_back("-fdebug-compilation-dir=.");
-  if (File.Directory.empty() && File.Name != File.Path)
-    Command.push_back("-fdebug-prefix-map=" + File.Path + "=" + File.Name);
   append_values(Command, "-o", Output.str(), "--", File.Path);
   return Command;
 }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Load.h"
-#include "polycover/LLVM/Importer.h"
+#include "polycover/Polly/Check.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -13,11 +13,15 @@ using namespace polycover;
 
 static Expected<std::vector<UnitResult>> check(const Input &File,
                                                const Request &Asked) {
+  Expected<std::vector<Phase>> Phases = parsePhases(Asked.Phases);
+  if (!Phases)
+    return Phases.takeError();
   LLVMContext Context;
   Expected<std::unique_ptr<Module>> M = loadModule(File, Context);
   if (!M)
     return M.takeError();
-  Expected<std::vector<UnitResult>> Units = checkModule(**M, Asked.Check);
+  Expected<std::vector<UnitResult>> Units = checkIR(
+      **M, {*Phases, Asked.JSCoPDirectory, Asked.JSCoPPostfix}, Asked.Check);
   if (!Units)
     return createStringError(File.Name +
                              ": error: " + toString(Units.takeError()));

@@ -1,0 +1,127 @@
+//===- CoveragePass.cpp - The pass polly-write-coverage -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CoveragePass.h"
+#include "polycover/LLVM/Source.h"
+#include "polycover/Report/Counters.h"
+#include "polycover/Report/Wording.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// Printed under -stats when the pipeline ends, as LLVM's own are.
+struct CoveragePass::Statistics : Counters {
+  ~Statistics() {
+    if (AreStatisticsEnabled())
+      print(*CreateInfoOutputFile());
+  }
+};
+
+CoveragePass::CoveragePass(PollyOptions Polly, CheckOptions Options)
+    : Polly(std::move(Polly)), Options(std::move(Options)),
+      Totals(std::make_shared<Statistics>()) {}
+
+CheckOptions CoveragePass::optionsFor(LLVMContext &Context) const {
+  CheckOptions Needed = Options;
+  // In a plain compile, only the checks that can warn are worth their time.
+  if (!AreStatisticsEnabled() &&
+      !OptimizationRemarkEmitter::allowExtraAnalysis(Context, CoveragePassName))
+    Needed.Enabled.Overlap = Needed.Enabled.DeadWrites = Needed.Enabled.Matmul =
+        false;
+  return Needed;
+}
+
+namespace {
+/// Sends the results of one function to its context's diagnostic handler.
+class Reporter {
+public:
+  explicit Reporter(const Function &F) : F(F) {}
+
+  void report(const UnitResult &Unit) const {
+    for (const ArrayResult &Array : Unit.Arrays)
+      report(Array, Unit.Name);
+    for (const Matmul &Product : Unit.Matmuls)
+      emit<Remark>("matmul", Product.Loc, Unit.Name, describeMatmul(Product));
+  }
+
+private:
+  using Remark = OptimizationRemarkAnalysis;
+  using Warning = DiagnosticInfoOptimizationFailure;
+
+  void report(const ArrayResult &Array, StringRef Unit) const {
+    emit<Remark>(nameOf(Array.Verdict), Array.Loc, Unit,
+                 describeVerdict(Array));
+    if (Array.FailsRequirement)
+      emit<Warning>("require", Array.Loc, Unit,
+                    describeUnmetRequirement(Array));
+    for (const Finding &Found : Array.Findings) {
+      StringRef Kind = nameOf(Found.Kind);
+      std::string Text = (Found.Message + " [" + Kind + "]").str();
+      if (failsByDefault(Found.Kind))
+        emit<Warning>(Kind, Found.Loc, Unit, Text);
+      else
+        emit<Remark>(Kind, Found.Loc, Unit, Text);
+    }
+  }
+
+  template <typename Diagnostic>
+  void emit(StringRef Name, const Location &Loc, StringRef Unit,
+            const std::string &Text) const {
+    DiagnosticLocation Place = placeOf(Loc);
+    Diagnostic Message(CoveragePassName, Name, Place, &F.getEntryBlock());
+    Message.insert(printable(
+        Place.isValid() ? Text : ("in '" + Unit + "': " + Text).str()));
+    F.getContext().diagnose(Message);
+  }
+
+  DiagnosticLocation placeOf(const Location &Loc) const {
+    DISubprogram *Source = F.getSubprogram();
+    if (!Source || Loc.Line == 0)
+      return Source;
+    LLVMContext &Context = F.getContext();
+    auto *InFile = DILexicalBlockFile::get(
+        Context, Source, DIFile::get(Context, Loc.File, ""), 0);
+    return DebugLoc(DILocation::get(Context, Loc.Line, Loc.Column, InFile));
+  }
+
+  const Function &F;
+};
+} // namespace
+
+void CoveragePass::report(Expected<std::vector<UnitResult>> Units,
+                          ArrayRef<const Function *> Functions,
+                          LLVMContext &Context) {
+  if (!Units)
+    return Context.emitError(Twine(CoveragePassName) + ": " +
+                             toString(Units.takeError()));
+  StringMap<const Function *> ByName;
+  for (const Function *F : Functions)
+    if (!F->isDeclaration())
+      ByName.try_emplace(sourceName(*F), F);
+  for (const UnitResult &Unit : *Units) {
+    Totals->add(Unit);
+    // One of several SCoPs is named "function (region)".
+    const Function *F = ByName.lookup(Unit.Name);
+    Reporter(F ? *F : *ByName.at(StringRef(Unit.Name).rsplit(" (").first))
+        .report(Unit);
+  }
+}
+
+PreservedAnalyses CoveragePass::run(Module &M, ModuleAnalysisManager &) {
+  report(checkIR(M, Polly, optionsFor(M.getContext())),
+         SmallVector<const Function *>(make_pointer_range(M)), M.getContext());
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses CoveragePass::run(Function &F, FunctionAnalysisManager &) {
+  report(checkIR(F, Polly, optionsFor(F.getContext())), &F, F.getContext());
+  return PreservedAnalyses::all();
+}

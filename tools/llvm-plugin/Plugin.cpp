@@ -1,0 +1,102 @@
+//===- Plugin.cpp - Registers the passes with opt and clang ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CoveragePass.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// The option -passes, which `opt` has and `clang` has not.
+static cl::opt<std::string> *pipelineOption() {
+  return static_cast<cl::opt<std::string> *>(
+      cl::getRegisteredOptions().lookup("passes"));
+}
+
+/// Makes a bare `opt -NAME` run that pass, after those of any -passes.
+static void appendToPipeline(StringRef Name) {
+  cl::opt<std::string> *Pipeline = pipelineOption();
+  if (!Pipeline)
+    return;
+  static std::string Appended;
+  Appended += "," + Name.str();
+  Pipeline->getValue() += (Pipeline->empty() ? "" : ",") + Name.str();
+  Pipeline->setCallback(
+      [Pipeline](const std::string &) { Pipeline->getValue() += Appended; });
+}
+
+static cl::OptionCategory Category("polycover options");
+
+static cl::opt<bool> RunCoverage(
+    CoveragePassName, cl::cat(Category), cl::ValueDisallowed,
+    cl::desc("Check that the writes cover each array"),
+    cl::callback([](const bool &) { appendToPipeline(CoveragePassName); }));
+
+static cl::list<std::string>
+    Extents("polycover-extent", cl::cat(Category), cl::value_desc("A=N,1024"),
+            cl::desc("The sizes of an array whose input does not say"));
+static cl::list<std::string> Assumptions("polycover-assume", cl::cat(Category),
+                                         cl::value_desc("set"),
+                                         cl::desc("Narrow the valid sizes"));
+static cl::list<std::string>
+    Regions("polycover-region", cl::cat(Category), cl::value_desc("set"),
+            cl::desc("Only this part of an array has to be covered"));
+static cl::list<std::string>
+    Required("polycover-require", cl::cat(Category), cl::CommaSeparated,
+             cl::value_desc("name|all"),
+             cl::desc("Warn unless this array is fully written"));
+static cl::opt<uint64_t>
+    Operations("polycover-budget", cl::cat(Category), cl::init(DefaultBudget),
+               cl::desc("The operations that a check may spend on one array"));
+
+static CoveragePass makeCoveragePass(std::vector<Phase> Phases = {}) {
+  CheckOptions Options;
+  Options.Sizes = {Extents, Assumptions, Regions};
+  Options.Required = Required;
+  Options.Budget = Operations;
+  return CoveragePass({std::move(Phases)}, std::move(Options));
+}
+
+template <typename PassManager>
+static bool parseCoveragePass(StringRef Name, PassManager &Passes,
+                              ArrayRef<PassBuilder::PipelineElement>) {
+  if (!PassBuilder::checkParametrizedPassName(Name, CoveragePassName))
+    return false;
+  SmallVector<StringRef> Names;
+  Name.split('<').second.rtrim('>').split(Names, ';', -1, /*KeepEmpty=*/false);
+  auto Phases =
+      parsePhases({std::vector<std::string>(Names.begin(), Names.end())});
+  if (!Phases)
+    reportFatalUsageError(Twine(CoveragePassName) + ": " +
+                          toString(Phases.takeError()));
+  Passes.addPass(makeCoveragePass(std::move(*Phases)));
+  return true;
+}
+
+/// Whether a standard pipeline has to run the pass that \p Flag asks for. In
+/// `opt`, -O2 and its kin take the place of -passes.
+static bool joinsStandardPipeline(bool Flag) {
+  return Flag && (!pipelineOption() || !pipelineOption()->getNumOccurrences());
+}
+
+static void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(parseCoveragePass<ModulePassManager>);
+  Builder.registerPipelineParsingCallback(
+      parseCoveragePass<FunctionPassManager>);
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        if (joinsStandardPipeline(RunCoverage || !pipelineOption()))
+          Passes.addPass(makeCoveragePass());
+      });
+}
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "PolyCover", POLYCOVER_VERSION,
+          registerPasses};
+}
