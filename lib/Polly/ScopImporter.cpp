@@ -79,7 +79,7 @@ void ScopImporter::collectArrays(const UserSizes &Given) {
     const Value *Root = Info->getBasePtr();
     std::optional<Storage> Declared =
         Root ? describeStorage(*Root) : std::nullopt;
-    if (Declared && !Declared->IsArray)
+    if (Declared && (!Declared->IsArray || Declared->IsFlexibleStruct))
       continue;
     std::string Name = Declared ? Declared->Name
                        : Root   ? sourceName(*Root)

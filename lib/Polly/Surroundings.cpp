@@ -10,8 +10,10 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -218,14 +220,26 @@ unmodelledUses(const Value &Allocation, const polly::Scop &S) {
   return Found;
 }
 
+/// Whether \p F belongs to the C library, where a pointer to const without a
+/// count is a string, which may end before its array does.
+static bool readsOnlyAString(const Function &F) {
+  TargetLibraryInfoImpl Library(F.getParent()->getTargetTriple());
+  LibFunc Known = NotLibFunc;
+  return Library.getLibFunc(F.getName(), Known) || isInSystemHeader(F);
+}
+
 /// Whether \p I passes \p Pointer, and no count, to code that only reads it.
 static bool passesForReading(const Instruction &I, const Value &Pointer) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || !Callee->isDeclaration() || Callee->isIntrinsic() ||
-      Call->arg_size() != 1)
-    return false;
-  return Call->getArgOperand(0) == &Pointer && Call->onlyReadsMemory(0);
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() && !readsOnlyAString(*Callee) &&
+         is_contained(Call->args(), &Pointer) &&
+         all_of(Call->args(), [&](const Use &Arg) {
+           unsigned Index = Arg.getOperandNo();
+           if (getUnderlyingObject(Arg) != &Pointer)
+             return !Arg->getType()->isIntegerTy();
+           return Call->onlyReadsMemory(Index) || isDeclaredConst(*Call, Index);
+         });
 }
 
 /// Follows the one path from the end of \p S, for as long as there is only one.

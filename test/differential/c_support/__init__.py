@@ -1,0 +1,1 @@
+"""Random C programs, and what running them shows."""
