@@ -65,8 +65,10 @@ private:
     for (const Finding &Found : Array.Findings) {
       StringRef Kind = nameOf(Found.Kind);
       std::string Text = (Found.Message + " [" + Kind + "]").str();
+      StringRef Hint =
+          F.getSubprogram() ? "" : "; compile with -g for names and lines";
       if (failsByDefault(Found.Kind))
-        emit<Warning>(Kind, Found.Loc, Unit, Text);
+        emit<Warning>(Kind, Found.Loc, Unit, Text + Hint.str());
       else
         emit<Remark>(Kind, Found.Loc, Unit, Text);
     }
