@@ -120,8 +120,14 @@ static Expected<UnitResult> checkScop(Detection &Found, const Region &R,
   Expected<UserSizes> Given = UserSizes::parse(Ctx, Options.Sizes);
   if (!Given)
     return Given.takeError();
-  return checkUnit(importScop(*S, Found.aliases(), *Given, Options.Budget),
-                   *Given, Options);
+  Unit Model = importScop(*S, Found.aliases(), *Given, Options.Budget);
+  for (Array &Left :
+       undecidedUnit(R, "Polly leaves out the statements that access it")
+           .Arrays)
+    if (none_of(Model.Arrays,
+                [&](const Array &Known) { return Known.Name == Left.Name; }))
+      Model.Arrays.push_back(std::move(Left));
+  return checkUnit(Model, *Given, Options);
 }
 
 /// Changes \p F.

@@ -68,6 +68,11 @@ struct Detection::Analyses {
     Regions.recalculate(F, &Dominators, &PostDominators, &Frontier);
   }
 
+  /// Building a SCoP detects it again, so these hold throughout.
+  SaveAndRestore<bool> Unprofitable{polly::PollyProcessUnprofitable, true};
+  SaveAndRestore<bool> Failures{polly::PollyTrackFailures, true};
+  SaveAndRestore<bool> FullFunction{polly::PollyAllowFullFunction};
+
   TargetLibraryInfoImpl Library;
   TargetLibraryInfo LibraryCalls;
   AssumptionCache Assumptions;
@@ -93,11 +98,7 @@ Detection::Detection(Function &F, DetectionStyle Style) : F(F) {
     polly::runCodePreparation(F, &Dominators, &Loops, nullptr);
   }
   Held = std::make_unique<Analyses>(F);
-  SaveAndRestore Unprofitable(polly::PollyProcessUnprofitable, true);
-  SaveAndRestore Failures(polly::PollyTrackFailures, true);
-  SaveAndRestore Full(polly::PollyAllowFullFunction,
-                      polly::PollyAllowFullFunction ||
-                          Style.AllowsFullFunction);
+  polly::PollyAllowFullFunction |= Style.AllowsFullFunction;
   Held->Scops.detect(F);
 
   DenseMap<const BasicBlock *, const Region *> ByEntry;
@@ -140,6 +141,9 @@ Expected<polly::Scop &> Detection::build(const Region &R) {
   std::unique_ptr<DiagnosticHandler> Usual = Context.getDiagnosticHandler();
   Context.setDiagnosticHandler(
       std::make_unique<AssumptionListener>(Assumption));
+  // The model allows for arrays that overlap, so Polly need not rule that out.
+  SaveAndRestore Aliasing(pollyOption<bool>("polly-ignore-aliasing"), true);
+  SaveAndRestore AliasChecks(polly::PollyUseRuntimeAliasChecks, false);
   polly::Scop *Built = Held->Built.getScop(&R);
   Context.setDiagnosticHandler(std::move(Usual));
   if (Built)

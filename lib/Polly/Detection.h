@@ -8,10 +8,18 @@
 #define POLYCOVER_LIB_POLLY_DETECTION_H
 
 #include "polly/ScopInfo.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 
 namespace polycover {
+
+/// The value of one of Polly's options that has no variable in its headers.
+template <typename T> T &pollyOption(llvm::StringRef Name) {
+  return static_cast<llvm::cl::opt<T> *>(
+             llvm::cl::getRegisteredOptions().lookup(Name))
+      ->getValue();
+}
 
 /// Promotes the scalars of \p F to registers, if no one has yet. Other IR stays
 /// as it is, so that its SCoPs are the ones that `opt` exports.

@@ -11,12 +11,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "ImportPhase.h"
+#include "Detection.h"
 #include "polly/JSONExporter.h"
 #include "polycover/JSCoP/Importer.h"
 #include "polycover/Support/Isl.h"
 #include "polycover/Support/JSONText.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -28,18 +28,12 @@
 using namespace llvm;
 using namespace polycover;
 
-static std::string &pollyOption(StringRef Name) {
-  return static_cast<cl::opt<std::string> *>(
-             cl::getRegisteredOptions().lookup(Name))
-      ->getValue();
-}
-
 static std::string &importDirectory() {
-  return pollyOption("polly-import-jscop-dir");
+  return pollyOption<std::string>("polly-import-jscop-dir");
 }
 
 static std::string &importPostfix() {
-  return pollyOption("polly-import-jscop-postfix");
+  return pollyOption<std::string>("polly-import-jscop-postfix");
 }
 
 /// As Region::getNameStr, but the way Polly spells it in a file's name.

@@ -55,6 +55,11 @@ Unit polycover::undecidedUnit(const Region &R, StringRef Reason) {
   return Arrays.take();
 }
 
+static std::string rejectedAt(const DebugLoc &Loc, StringRef Cause) {
+  std::string Place = Loc ? " at line " + std::to_string(Loc.getLine()) : "";
+  return "Polly rejects the code" + Place + ": " + Cause.str();
+}
+
 /// Why Polly rejects the smallest region around \p Block that it has tried.
 static std::string rejection(const polly::ScopDetection &Scops,
                              BasicBlock &Block) {
@@ -69,13 +74,26 @@ static std::string rejection(const polly::ScopDetection &Scops,
     std::string Text = First.getEndUserMessage();
     if (Text == "Unspecified error.")
       Text = First.getMessage();
-    std::string Place;
-    if (const DebugLoc &Loc = First.getDebugLoc())
-      Place = " at line " + std::to_string(Loc.getLine());
-    return "Polly rejects the code" + Place + ": " +
-           StringRef(Text).trim(" .\n").str();
+    return rejectedAt(First.getDebugLoc(), StringRef(Text).trim(" .\n"));
   }
+  // Polly logs nothing when it takes a block with a call for an error path.
+  if (const Loop *Around = Scops.getLI()->getLoopFor(&Block))
+    for (const BasicBlock *Inside : Around->blocks())
+      for (const Instruction &I : *Inside)
+        if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
+            I.mayHaveSideEffects())
+          return rejectedAt(I.getDebugLoc(), "a call in the loop has effects");
   return "Polly finds no SCoP where it is accessed";
+}
+
+bool polycover::writes(const Instruction &I, const Value *Root) {
+  SmallVector<const Value *> Targets;
+  if (const auto *Bulk = dyn_cast<MemIntrinsic>(&I))
+    getUnderlyingObjects(Bulk->getDest(), Targets, nullptr, /*MaxLookup=*/0);
+  else if (const auto *Store = dyn_cast<StoreInst>(&I))
+    getUnderlyingObjects(Store->getPointerOperand(), Targets, nullptr,
+                         /*MaxLookup=*/0);
+  return is_contained(Targets, Root);
 }
 
 Unit polycover::rejectedCode(const Detection &Found) {
@@ -95,8 +113,7 @@ Unit polycover::rejectedCode(const Detection &Found) {
     bool IsInLoop = Found.scops().getLI()->getLoopFor(&Block);
     for (const Instruction &I : Block)
       for (const Value *Root : rootsAccessedBy(I))
-        if (IsInLoop ||
-            (isa<StoreInst, MemSetInst>(I) && !Modelled.contains(Root)))
+        if (IsInLoop || (writes(I, Root) && !Modelled.contains(Root)))
           Arrays.add(*Root, rejection(Found.scops(), Block));
   }
   return Arrays.take();

@@ -12,7 +12,10 @@
 
 namespace polycover {
 
-/// The arrays of a region that Polly dismissed for \p Reason, all undecided.
+/// Whether \p I is a store, a `memset` or a copy that can write \p Root.
+bool writes(const llvm::Instruction &I, const llvm::Value *Root);
+
+/// The arrays that \p R accesses, all undecided for \p Reason.
 Unit undecidedUnit(const llvm::Region &R, llvm::StringRef Reason);
 
 /// The arrays that are accessed in loops outside all SCoPs, and those that are

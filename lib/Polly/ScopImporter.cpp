@@ -11,6 +11,7 @@
 
 #include "ScopImporter.h"
 #include "Products.h"
+#include "Rejected.h"
 #include "ScopShape.h"
 #include "Surroundings.h"
 #include "polly/Simplify.h"
@@ -18,7 +19,7 @@
 #include "polycover/Support/Budget.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -264,11 +265,8 @@ void ScopImporter::addAliasedReads(const ScopArray &From, Array &To) {
 static bool mayWrite(const polly::Scop &S, const Value *Root) {
   return Root && any_of(S.blocks(), [&](const BasicBlock *Block) {
            return any_of(*Block, [&](const Instruction &I) {
-             if (const auto *Bulk = dyn_cast<MemIntrinsic>(&I))
-               return getUnderlyingObjectAggressive(Bulk->getDest()) == Root;
-             if (const auto *Store = dyn_cast<StoreInst>(&I))
-               return getUnderlyingObjectAggressive(
-                          Store->getPointerOperand()) == Root;
+             if (isa<StoreInst, MemIntrinsic>(I))
+               return writes(I, Root);
              return I.mayWriteToMemory() && !polly::isIgnoredIntrinsic(&I);
            });
          });

@@ -48,9 +48,9 @@ public:
 
   /// { [size] }, or null.
   isl::pw_aff valueOf(const Product &Size) {
-    SmallVector<const SCEV *> Factors = factorsOf(Size);
-    isl::pw_aff Value = valueOf(Factors);
-    return Value.is_null() ? Value : Value.scale(integer(Ctx, Size.Scale));
+    Factored Parts = factorsOf(Size);
+    isl::pw_aff Value = valueOf(Parts.Factors);
+    return Value.is_null() ? Value : Value.scale(Parts.Scale);
   }
 
   /// The dimensions that the allocation's size adds to the declared inner ones,
@@ -58,7 +58,12 @@ public:
   std::vector<isl::pw_aff> outerSizes(const Shape &Seen, uint64_t ElementSize);
 
 private:
-  SmallVector<const SCEV *> factorsOf(const Product &Size);
+  struct Factored {
+    isl::val Scale;
+    SmallVector<const SCEV *> Factors;
+  };
+  Factored factorsOf(const Product &Size);
+  void multiply(Factored &Into, const SCEV *Factor);
   isl::pw_aff valueOf(ArrayRef<const SCEV *> Factors);
 
   const Storage &Declared;
@@ -68,21 +73,32 @@ private:
 };
 } // namespace
 
-SmallVector<const SCEV *> SizeReader::factorsOf(const Product &Size) {
-  SmallVector<const SCEV *> Factors;
-  for (const Value *Factor : Size.Factors) {
-    const SCEV *Expression = Evolution.getSCEV(const_cast<Value *>(Factor));
+void SizeReader::multiply(Factored &Into, const SCEV *Factor) {
+  const auto *Constant = dyn_cast<SCEVConstant>(Factor);
+  const auto *Nested = dyn_cast<SCEVMulExpr>(Factor);
+  if (Constant && Constant->getAPInt().isNonNegative()) {
+    Into.Scale =
+        Into.Scale.mul(integer(Ctx, Constant->getAPInt().getLimitedValue()));
+  } else if (Nested && !Nested->isNonConstantNegative()) {
+    for (const SCEV *Operand : Nested->operands())
+      multiply(Into, Operand);
+  } else if (isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(Factor)) {
+    const SCEV *Narrow = Factor->operands().front();
     // A variable-length array widens its size with zeros even if it is signed.
-    if (const auto *Widened = dyn_cast<SCEVZeroExtendExpr>(Expression)) {
-      Expression = Widened->getOperand();
-      if (Declared.Kind == StorageKind::Heap && Declared.InnerSizes.empty())
-        Sizes.markUnsigned(Expression);
-    } else if (const auto *Widened = dyn_cast<SCEVSignExtendExpr>(Expression)) {
-      Expression = Widened->getOperand();
-    }
-    Factors.push_back(Expression);
+    if (isa<SCEVZeroExtendExpr>(Factor) && Declared.Kind == StorageKind::Heap &&
+        Declared.InnerSizes.empty())
+      Sizes.markUnsigned(Narrow);
+    multiply(Into, Narrow);
+  } else {
+    Into.Factors.push_back(Factor);
   }
-  return Factors;
+}
+
+SizeReader::Factored SizeReader::factorsOf(const Product &Size) {
+  Factored Result{integer(Ctx, Size.Scale), {}};
+  for (const Value *Factor : Size.Factors)
+    multiply(Result, Evolution.getSCEV(const_cast<Value *>(Factor)));
+  return Result;
 }
 
 isl::pw_aff SizeReader::valueOf(ArrayRef<const SCEV *> Factors) {
@@ -104,11 +120,13 @@ std::vector<isl::pw_aff> SizeReader::outerSizes(const Shape &Seen,
   std::vector<isl::pw_aff> Unknown(1);
   if (!Declared.Bytes)
     return Unknown;
-  SmallVector<const SCEV *> Factors = factorsOf(*Declared.Bytes);
+  Factored Bytes = factorsOf(*Declared.Bytes);
+  SmallVector<const SCEV *> &Factors = Bytes.Factors;
   isl::val RowBytes = integer(Ctx, ElementSize);
   for (const Product &Inner : Declared.InnerSizes) {
-    RowBytes = RowBytes.mul(integer(Ctx, Inner.Scale));
-    for (const SCEV *Factor : factorsOf(Inner)) {
+    Factored Size = factorsOf(Inner);
+    RowBytes = RowBytes.mul(Size.Scale);
+    for (const SCEV *Factor : Size.Factors) {
       auto *Same = find(Factors, Factor);
       if (Same == Factors.end())
         return Unknown;
@@ -117,7 +135,7 @@ std::vector<isl::pw_aff> SizeReader::outerSizes(const Shape &Seen,
   }
   if (!RowBytes.is_pos().is_true())
     return Unknown;
-  isl::val Scale = integer(Ctx, Declared.Bytes->Scale).div(RowBytes);
+  isl::val Scale = Bytes.Scale.div(RowBytes);
 
   // A flat buffer has the dimensions that Polly recovered among its factors.
   std::vector<isl::pw_aff> Outer(1);

@@ -232,8 +232,8 @@ static bool readsOnlyAString(const Function &F) {
 static bool passesForReading(const Instruction &I, const Value &Pointer) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() && !readsOnlyAString(*Callee) &&
-         is_contained(Call->args(), &Pointer) &&
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+         !readsOnlyAString(*Callee) && is_contained(Call->args(), &Pointer) &&
          all_of(Call->args(), [&](const Use &Arg) {
            unsigned Index = Arg.getOperandNo();
            if (getUnderlyingObject(Arg) != &Pointer)

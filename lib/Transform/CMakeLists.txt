@@ -2,3 +2,4 @@ polycover_add_library(Transform SOURCES
   Expression.cpp
   FillPlan.cpp
   DEPENDS PolyCover::Analysis)
+add_subdirectory(LLVM)

@@ -1,6 +1,7 @@
 polycover_add_plugin(PolyCover SOURCES
   CoveragePass.cpp
   Plugin.cpp
-  DEPENDS PolyCover::Polly PolyCover::Report PolyCover::SharedBase)
+  DEPENDS PolyCover::LLVMTransform PolyCover::Polly PolyCover::Report
+  PolyCover::SharedBase)
 target_compile_definitions(PolyCoverPlugin PRIVATE
   POLYCOVER_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CoveragePass.h"
+#include "polycover/Transform/LLVMDeadFill.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
@@ -36,6 +37,13 @@ static cl::opt<bool> RunCoverage(
     CoveragePassName, cl::cat(Category), cl::ValueDisallowed,
     cl::desc("Check that the writes cover each array"),
     cl::callback([](const bool &) { appendToPipeline(CoveragePassName); }));
+
+static cl::opt<bool> RunDeadFill(
+    DeadFillPassName, cl::cat(Category), cl::ValueDisallowed,
+    cl::desc("Remove or shrink fills that are overwritten anyway"),
+    cl::callback([](const bool &) {
+      appendToPipeline(("function(" + Twine(DeadFillPassName) + ")").str());
+    }));
 
 static cl::list<std::string>
     Extents("polycover-extent", cl::cat(Category), cl::value_desc("A=N,1024"),
@@ -92,6 +100,23 @@ static void registerPasses(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         if (joinsStandardPipeline(RunCoverage || !pipelineOption()))
           Passes.addPass(makeCoveragePass());
+      });
+
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, FunctionPassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == DeadFillPassName)
+          Passes.addPass(DeadFillPass(Operations));
+        return Name == DeadFillPassName;
+      });
+  // Here scalars are in registers, and loops are still as they were written.
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel Level,
+         ThinOrFullLTOPhase) {
+        if (joinsStandardPipeline(RunDeadFill) &&
+            Level != OptimizationLevel::O0)
+          Passes.addPass(
+              createModuleToFunctionPassAdaptor(DeadFillPass(Operations)));
       });
 }
 
