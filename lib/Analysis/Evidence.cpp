@@ -115,7 +115,7 @@ std::optional<Evidence> polycover::findEvidence(const Subject &Sub,
   isl::space AllParameters = Sub.sizes().get_space();
   for (isl::set &Part : Certain) {
     Part = certainPart(Sub, Part);
-    AllParameters = AllParameters.align_params(Part.get_space());
+    AllParameters = Part.get_space().params().align_params(AllParameters);
   }
   isl::set Sizes = withoutParameters(isl::set::universe(AllParameters),
                                      Sub.array().OpaqueParameters);

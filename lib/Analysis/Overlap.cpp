@@ -34,7 +34,11 @@ static void forEachMeeting(Subject &Sub, const FindingList &Found,
 /// in between.
 static std::vector<isl::set>
 overwrittenUnread(Subject &Sub, Order &Time, unsigned First, unsigned Second) {
-  if (Time.compare(First, Second) == Sequence::After || Sub.isUpdate(Second) ||
+  // An update's own read comes between, unless it precedes both writes.
+  bool AreSiblings =
+      First != Second && Sub.access(First).Stmt == Sub.access(Second).Stmt;
+  if (Time.compare(First, Second) == Sequence::After ||
+      (Sub.isUpdate(Second) && !AreSiblings) ||
       (First == Second && !Sub.mayRepeat(First)))
     return {};
   bool IsOrdered = Time.compare(First, Second) == Sequence::Before;

@@ -75,6 +75,8 @@ Subject::Subject(const Array &Arr, const isl::set &Assumed)
     });
     Sizes = Sizes.intersect(withoutParameters(Assumed, Foreign));
   }
+  // Reports list the parameters in the order of the input.
+  Sizes = Sizes.align_params(Arr.ValidSizes.get_space());
   Storage = Storage.intersect_params(Sizes);
   SizesFootprint = Space.footprintOf(Sizes);
   StorageFootprint = Space.footprintOf(Storage);

@@ -40,7 +40,8 @@ std::string polycover::describeValue(const isl::pw_aff &Value) {
 
 std::string polycover::spellElements(const Subject &Sub,
                                      const isl::set &Elements) {
-  isl::set Simple = Elements.gist_params(Sub.sizes());
+  isl::set Simple =
+      Elements.gist_params(Sub.sizes()).align_params(Sub.sizes().get_space());
   // Coalescing takes quadratic time.
   if (Simple.n_basic_set().release() <= int(MostReportedPieces) / 2)
     Simple = Simple.coalesce();

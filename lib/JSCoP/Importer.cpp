@@ -264,7 +264,11 @@ private:
   }
 
   Error completeArray(Array &Arr, StringRef Place) {
-    if (any_of(Arr.Accesses, [](const Access &Acc) { return Acc.isWrite(); }))
+    Budget Limit(Ctx, DefaultBudget);
+    if (any_of(Arr.Accesses, [&](const Access &Acc) {
+          return Acc.isWrite() &&
+                 !isEmpty(Acc.Cells.get().intersect_params(Context));
+        }))
       Arr.HandedOn = isl::set::universe(isl::space(Ctx, 0, Arr.Shape.size()));
 
     ArrayRef<isl::pw_aff> Given = Sizes.extentOf(Arr.Name);
@@ -275,11 +279,10 @@ private:
                         "gives " + Twine(Given.size()) + " sizes, but '" +
                             Arr.Name + "' has " + Twine(Arr.Shape.size()) +
                             " dimensions");
-    Budget Limit(Ctx, DefaultBudget);
     for (auto [Dim, Size] : enumerate(Arr.Shape)) {
       if (Size.is_null())
         Size = Given[Dim];
-      else if (!isEmpty(Size.ne_set(Given[Dim]).intersect(Context)))
+      else if (isInhabited(Size.ne_set(Given[Dim]).intersect(Context)))
         return File.error(
             Place, "--extent",
             "contradicts the size that the file gives to dimension " +

@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 
 add_executable(polycover-unit-tests
   PictureTest.cpp
+  DifferentialTest.cpp
+  Oracle.cpp
+  RandomProgram.cpp
   WordingTest.cpp)
 polycover_configure_target(polycover-unit-tests)
 set_target_properties(polycover-unit-tests PROPERTIES
