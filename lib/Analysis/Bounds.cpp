@@ -46,9 +46,8 @@ static std::optional<Overrun> leavesArray(Subject &Sub, unsigned Index) {
   for (auto [Dim, Size] : enumerate(Arr.Shape)) {
     isl::val Limit;
     if (!Size.is_null())
-      Limit = isl::manage(isl_pw_aff_max_val(
-          Size.intersect_params(Proof->Sizes.intersect(Sub.sizes()))
-              .release()));
+      Limit = greatestOf(
+          Size.intersect_params(Proof->Sizes.intersect(Sub.sizes())));
     bool IsBefore =
         Proof->Point[Dim].is_neg().is_true() && (Dim > 0 || !Size.is_null());
     if (!IsBefore && (Size.is_null() || !Proof->Point[Dim].ge(Limit).is_true()))
@@ -109,7 +108,7 @@ static void checkAccess(Subject &Sub, unsigned Index, FindingList &Found) {
   if (First->Indices.is_null())
     return;
   isl::set Indices = certainPart(Sub, First->Indices).project_out_all_params();
-  isl::val Least = Indices.dim_min_val(0), Greatest = Indices.dim_max_val(0);
+  isl::val Least = leastOf(Indices, 0), Greatest = greatestOf(Indices, 0);
   // The range must not rest on an opaque value.
   if (!Least.is_int().is_true() || !Greatest.is_int().is_true() ||
       !First->Indices.project_out_all_params().is_subset(Indices).is_true())

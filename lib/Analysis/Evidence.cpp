@@ -11,7 +11,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/Twine.h"
-#include "isl/ilp.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -47,11 +46,11 @@ isl::set polycover::certainPart(const Subject &Sub, const isl::set &Set) {
 static std::vector<isl::val> firstPoint(isl::set Set) {
   std::vector<isl::val> Point;
   for (unsigned Dim : seq(numDims(Set))) {
-    isl::val Value = Set.dim_min_val(Dim);
+    isl::val Value = leastOf(Set, Dim);
     if (Value.is_int().is_false())
-      Value = Set.lower_bound_si(isl::dim::set, Dim, 0).dim_min_val(Dim);
+      Value = leastOf(Set.lower_bound_si(isl::dim::set, Dim, 0), Dim);
     if (Value.is_int().is_false())
-      Value = Set.dim_max_val(Dim);
+      Value = greatestOf(Set, Dim);
     Set = fixDimension(Set, isl::dim::set, Dim, Value);
     Point.push_back(Value);
   }
@@ -85,7 +84,7 @@ static std::vector<isl::val> keepSmallest(isl::set &Set, unsigned Count,
     }
     Sum = Sum.add(Size);
   }
-  isl::val Least = Set.min_val(Sum);
+  isl::val Least = leastOf(isl::pw_aff(Sum).intersect_domain(Set));
   Set = Set.intersect(Sum.eq_set(isl::aff(Space, Least)));
   return {isl::val(Ctx, Negative), Least};
 }

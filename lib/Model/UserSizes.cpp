@@ -114,8 +114,8 @@ isl::val UserSizes::fixedValue(StringRef Parameter) const {
     return {};
   isl::pw_aff Value =
       parameterValue(Assumed.ctx(), Parameter).intersect_params(Assumed);
-  isl::val Least = isl::manage(isl_pw_aff_min_val(Value.copy()));
-  isl::val Greatest = isl::manage(isl_pw_aff_max_val(Value.copy()));
+  isl::val Least = leastOf(Value);
+  isl::val Greatest = greatestOf(Value);
   return Least.eq(Greatest).is_true() ? Least : isl::val();
 }
 

@@ -189,10 +189,8 @@ private:
 
     // A variable with few values is cheaper to enumerate.
     for (unsigned Y : Left) {
-      isl::val First = isl::manage(isl_set_dim_min_val(Set.copy(), Y));
-      isl::val Count = isl::manage(isl_set_dim_max_val(Set.copy(), Y))
-                           .sub(First)
-                           .add(value(1));
+      isl::val First = leastOf(Set, Y);
+      isl::val Count = greatestOf(Set, Y).sub(First).add(value(1));
       if (Count.le(Fewest).is_true()) {
         Variables Others = Left;
         erase(Others, Y);
@@ -334,7 +332,7 @@ static std::pair<isl::set, isl::val> countSomewhere(ArrayRef<isl::set> Parts,
   isl::pw_aff Count = countAt(Parts, isl::set(Point));
   if (Count.is_null())
     return {};
-  return {isl::set(Point), isl::manage(isl_pw_aff_max_val(Count.release()))};
+  return {isl::set(Point), Count.eval(Point)};
 }
 
 isl::val polycover::constantCount(ArrayRef<isl::set> Parts,

@@ -106,6 +106,53 @@ isl::val polycover::constantOf(const isl::pw_aff &Function) {
   return Function.as_aff().get_constant_val();
 }
 
+/// NaN stands for "no value".
+static isl::val greater(const isl::val &Left, const isl::val &Right) {
+  return Left.is_nan().is_true()    ? Right
+         : Right.is_nan().is_true() ? Left
+                                    : Left.max(Right);
+}
+
+/// The greatest value of \p Objective on \p Set.
+static isl::val maximize(const isl::set &Set, const isl::aff &Objective) {
+  if (Set.is_null())
+    return {};
+  isl::val Best = isl::val::nan(Set.ctx());
+  for (const isl::basic_set &Piece : piecesOf(Set))
+    Best = greater(Best, isl::set(Piece).max_val(Objective));
+  return Best;
+}
+
+static isl::aff dimensionOf(const isl::set &Set, unsigned Dim) {
+  return isl::aff::var_on_domain(isl::local_space(Set.get_space()),
+                                 isl::dim::set, Dim);
+}
+
+isl::val polycover::leastOf(const isl::set &Set, unsigned Dim) {
+  return maximize(Set, dimensionOf(Set, Dim).neg()).neg();
+}
+
+isl::val polycover::greatestOf(const isl::set &Set, unsigned Dim) {
+  return maximize(Set, dimensionOf(Set, Dim));
+}
+
+isl::val polycover::leastOf(const isl::pw_aff &Function) {
+  return greatestOf(Function.neg()).neg();
+}
+
+isl::val polycover::greatestOf(const isl::pw_aff &Function) {
+  if (Function.is_null())
+    return {};
+  isl::val Best = isl::val::nan(Function.ctx());
+  Function
+      .foreach_piece([&](const isl::set &Domain, const isl::aff &Value) {
+        Best = greater(Best, maximize(Domain, Value));
+        return isl::stat::ok();
+      })
+      .is_ok();
+  return Best;
+}
+
 std::vector<isl::basic_set> polycover::piecesOf(const isl::set &Set) {
   std::vector<isl::basic_set> Pieces;
   Set.foreach_basic_set([&](isl::basic_set Piece) {

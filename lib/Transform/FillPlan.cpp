@@ -54,11 +54,10 @@ static isl::set typicalSizes(isl::set Sizes) {
   for (unsigned Dim : seq(numDims(Sizes, isl::dim::param))) {
     isl::pw_aff Value = parameterValue(Sizes.ctx(), parameterNames(Sizes)[Dim]);
     isl::set Large = Sizes.lower_bound_si(isl::dim::param, Dim, Typical);
-    isl_val *Nearest =
-        isInhabited(Large)
-            ? isl_pw_aff_min_val(Value.intersect_params(Large).release())
-            : isl_pw_aff_max_val(Value.intersect_params(Sizes).release());
-    Sizes = fixDimension(Sizes, isl::dim::param, Dim, isl::manage(Nearest));
+    isl::val Nearest = isInhabited(Large)
+                           ? leastOf(Value.intersect_params(Large))
+                           : greatestOf(Value.intersect_params(Sizes));
+    Sizes = fixDimension(Sizes, isl::dim::param, Dim, Nearest);
   }
   return Sizes;
 }

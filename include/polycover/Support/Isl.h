@@ -86,6 +86,14 @@ isl::set fixDimension(isl::set Set, isl::dim Kind, unsigned Dim,
 /// The value of \p Function if it is one number everywhere, or null.
 isl::val constantOf(const isl::pw_aff &Function);
 
+/// The extremes of a dimension or a function over all sizes: infinite if there
+/// is no bound, and NaN if there is no value. Use these and not isl's `min_val`
+/// and `max_val`, which take 0 for a value when a set's first piece is empty.
+isl::val leastOf(const isl::set &Set, unsigned Dim);
+isl::val greatestOf(const isl::set &Set, unsigned Dim);
+isl::val leastOf(const isl::pw_aff &Function);
+isl::val greatestOf(const isl::pw_aff &Function);
+
 std::vector<isl::basic_set> piecesOf(const isl::set &Set);
 
 /// The union of \p Sets, which live in \p Space, in O(n log n).
