@@ -31,7 +31,7 @@ static isl::set sizesWithAny(ArrayRef<isl::set> Parts, const isl::set &All) {
     isl::set More = Part.params();
     if (More.is_subset(Sizes).is_true())
       continue;
-    Sizes = Sizes.unite(More).coalesce();
+    Sizes = coalesced(Sizes.unite(More));
     if (All.is_subset(Sizes).is_true())
       break;
   }
@@ -173,7 +173,7 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
   Rest.Missed = HasMayWrites && !Rest.Unproved.empty()
                     ? unwritten(Sub, Rest.Wanted, Certainty::May)
                     : Rest.Unproved;
-  Rest.Judged = Possible.params().coalesce();
+  Rest.Judged = coalesced(Possible.params());
   isl::set Covered;
   Result.Verdict = Coverage::Unknown;
   if (!Rest.Missed.empty()) {
@@ -183,9 +183,9 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
 
   isl::set FullWhen;
   if (Result.Verdict == Coverage::Conditional) {
-    FullWhen = regardlessOfOpaque(Sub, Covered, Rest.Judged)
-                   .gist(withoutParameters(Rest.Judged, Arr.OpaqueParameters))
-                   .coalesce();
+    FullWhen = coalesced(
+        regardlessOfOpaque(Sub, Covered, Rest.Judged)
+            .gist(withoutParameters(Rest.Judged, Arr.OpaqueParameters)));
     Result.FullWhen = toString(FullWhen);
   } else if (Result.Verdict == Coverage::Unknown) {
     explainUnknown(Sub, Rest, Result);

@@ -49,7 +49,7 @@ static isl::set upToLastWritten(Subject &Sub, unsigned Dim) {
       continue;
     isl::set Written =
         Space.toSet(Sub.footprint(Write)).intersect(Sub.storage());
-    Reached = Reached.unite(Written.apply(Downwards)).coalesce();
+    Reached = coalesced(Reached.unite(Written.apply(Downwards)));
     ReachedFootprint = Space.footprintOf(Reached);
   }
   return Reached;

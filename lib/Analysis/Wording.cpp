@@ -44,7 +44,7 @@ std::string polycover::spellElements(const Subject &Sub,
       Elements.gist_params(Sub.sizes()).align_params(Sub.sizes().get_space());
   // Coalescing takes quadratic time.
   if (Simple.n_basic_set().release() <= int(MostReportedPieces) / 2)
-    Simple = Simple.coalesce();
+    Simple = coalesced(Simple);
   isl_set *Named = isl_set_set_tuple_name(
       Simple.release(), spellForIsl(Sub.array().Name).c_str());
   constexpr StringLiteral Letters = "ijkl";

@@ -56,7 +56,7 @@ static isl::map commonCells(ArrayRef<std::vector<Access>> Arms, unsigned Depth,
       return {};
     Common = Common.is_null() ? Cells : Common.intersect(Cells);
   }
-  return isInhabited(Common) ? Common.coalesce() : isl::map();
+  return isInhabited(Common) ? coalesced(Common) : isl::map();
 }
 
 std::vector<Access> polycover::joinArms(std::vector<std::vector<Access>> Arms,

@@ -153,6 +153,30 @@ isl::val polycover::greatestOf(const isl::pw_aff &Function) {
   return Best;
 }
 
+isl::map polycover::coalesced(const isl::map &Map) {
+  if (isl_map_n_basic_map(Map.get()) < 2)
+    return Map;
+  // isl may coalesce a shared object in place, so it gets a fresh one.
+  isl::map Fewer = isl::manage(
+      isl_map_coalesce(isl_map_reverse(isl_map_reverse(Map.copy()))));
+  return Fewer.is_subset(Map).is_true() ? Fewer : Map;
+}
+
+isl::set polycover::coalesced(const isl::set &Set) {
+  if (isl_set_n_basic_set(Set.get()) < 2)
+    return Set;
+  isl::set Fewer = coalesced(isl::map::from_range(withTuple(Set))).range();
+  return Set.is_params().is_true() ? Fewer.params() : Fewer;
+}
+
+isl::pw_aff polycover::coalesced(const isl::pw_aff &Function) {
+
+  isl::pw_aff Fewer = Function.neg().neg().coalesce();
+  return isl_pw_aff_is_equal(Fewer.get(), Function.get()) == isl_bool_true
+             ? Fewer
+             : Function;
+}
+
 std::vector<isl::basic_set> polycover::piecesOf(const isl::set &Set) {
   std::vector<isl::basic_set> Pieces;
   Set.foreach_basic_set([&](isl::basic_set Piece) {

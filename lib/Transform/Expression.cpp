@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polycover/Transform/Expression.h"
+#include "polycover/Support/Isl.h"
 #include "isl/ast.h"
 
 using namespace polycover;
@@ -120,22 +121,86 @@ static void fixTruthValues(Expression &Root) {
   }
 }
 
+static isl::set truthOf(const Expression &Root, isl::ctx Ctx);
+
+/// { [value] }
+static isl::pw_aff valueOf(const Expression &Root, isl::ctx Ctx) {
+  auto Operand = [&](size_t Index) {
+    return valueOf(Root.Operands[Index], Ctx);
+  };
+  switch (Root.Op) {
+  case Expression::Constant:
+    return isl::pw_aff(allSizes(Ctx), isl::val(Ctx, Root.Value));
+  case Expression::Parameter:
+    return parameterValue(Ctx, Root.Name);
+  case Expression::Add:
+    return Operand(0).add(Operand(1));
+  case Expression::Subtract:
+    return Operand(0).sub(Operand(1));
+  case Expression::Multiply:
+    return Operand(0).mul(Operand(1));
+  case Expression::FloorDivide:
+    return Operand(0).div(Operand(1)).floor();
+  case Expression::Remainder:
+    return Operand(0).mod(constantOf(Operand(1)));
+  case Expression::Min:
+    return Operand(0).min(Operand(1));
+  case Expression::Max:
+    return Operand(0).max(Operand(1));
+  case Expression::Select: {
+    isl::set Chosen = truthOf(Root.Operands[0], Ctx);
+    return Operand(1).intersect_params(Chosen).union_add(
+        Operand(2).intersect_params(Chosen.complement()));
+  }
+  default:
+    return {};
+  }
+}
+
+/// { : }
+static isl::set truthOf(const Expression &Root, isl::ctx Ctx) {
+  const Expression &Left = Root.Operands.front(), &Right = Root.Operands.back();
+  switch (Root.Op) {
+  case Expression::Equal:
+    return valueOf(Left, Ctx).eq_set(valueOf(Right, Ctx));
+  case Expression::LessOrEqual:
+    return valueOf(Left, Ctx).le_set(valueOf(Right, Ctx));
+  case Expression::And:
+    return truthOf(Left, Ctx).intersect(truthOf(Right, Ctx));
+  case Expression::Or:
+    return truthOf(Left, Ctx).unite(truthOf(Right, Ctx));
+  default:
+    return {};
+  }
+}
+
+// isl's builder coalesces, which can be wrong, so its output is checked.
+
 std::optional<Expression> polycover::expressValue(const isl::pw_aff &Value) {
+  isl::pw_aff Scratch = Value.neg().neg();
   std::optional<Expression> Result =
-      convert(isl::ast_build::from_context(Value.domain()).expr_from(Value));
-  if (Result)
-    fixTruthValues(*Result);
-  return Result;
+      convert(isl::ast_build::from_context(Value.domain()).expr_from(Scratch));
+  if (!Result)
+    return Result;
+  fixTruthValues(*Result);
+  return isEmpty(valueOf(*Result, Value.ctx()).ne_set(Value)) ? Result
+                                                              : std::nullopt;
 }
 
 std::optional<Expression> polycover::expressCondition(const isl::set &Sizes,
                                                       const isl::set &Context) {
-  isl::set Aligned = Context.align_params(Sizes.get_space());
-  std::optional<Expression> Result =
-      convert(isl::ast_build::from_context(Aligned).expr_from(
-          Sizes.align_params(Aligned.get_space())));
+  isl::set Wanted = Sizes.intersect(Context);
+  isl::set Known = Context.align_params(Wanted.get_space());
+  std::optional<Expression> Result = convert(
+      isl::ast_build::from_context(Known).expr_from(Wanted.gist(Known)));
   if (!Result)
     return Result;
+  Result = asTruth(std::move(*Result));
   fixTruthValues(*Result);
-  return asTruth(std::move(*Result));
+  return truthOf(*Result, Sizes.ctx())
+                 .intersect(Context)
+                 .is_equal(Wanted)
+                 .is_true()
+             ? Result
+             : std::nullopt;
 }

@@ -73,7 +73,7 @@ public:
                         .range()
                         .intersect_params(Arr.ValidSizes)),
         Stored(elementsOf(StoredCells)),
-        Needed(forAnyUnavailable(elementsOf(Observable)).coalesce()) {}
+        Needed(coalesced(forAnyUnavailable(elementsOf(Observable)))) {}
 
   FillPlan run() {
     if (isEmpty(Observable))
@@ -117,9 +117,9 @@ private:
     FillBox &Box = Plan.Boxes.emplace_back();
     isl::set Elements = isl::set::universe(Part.get_space());
     for (unsigned Dim : seq(Rank)) {
-      isl::pw_aff Begin = Part.dim_min(Dim).coalesce();
+      isl::pw_aff Begin = Part.dim_min(Dim);
       isl::pw_aff End =
-          Part.dim_max(Dim).add_constant(isl::val::one(Part.ctx())).coalesce();
+          Part.dim_max(Dim).add_constant(isl::val::one(Part.ctx()));
       if (isl_pw_aff_involves_nan(Begin.get()) ||
           isl_pw_aff_involves_nan(End.get()))
         return {};
@@ -190,7 +190,7 @@ private:
   }
 
   std::optional<Expression> guard() const {
-    isl::set NeededWhen = Needed.params().coalesce();
+    isl::set NeededWhen = coalesced(Needed.params());
     isl::set DeadWhen = Stored.params().subtract(NeededWhen);
     if (!Site.CanGuard || !isInhabited(DeadWhen))
       return std::nullopt;

@@ -94,6 +94,12 @@ isl::val greatestOf(const isl::set &Set, unsigned Dim);
 isl::val leastOf(const isl::pw_aff &Function);
 isl::val greatestOf(const isl::pw_aff &Function);
 
+/// The same set, map or function in fewer pieces. Use these and not isl's
+/// `coalesce`, which can add points: it turns {0, 1} and {0, 2, 4} into 0..5.
+isl::set coalesced(const isl::set &Set);
+isl::map coalesced(const isl::map &Map);
+isl::pw_aff coalesced(const isl::pw_aff &Function);
+
 std::vector<isl::basic_set> piecesOf(const isl::set &Set);
 
 /// The union of \p Sets, which live in \p Space, in O(n log n).
