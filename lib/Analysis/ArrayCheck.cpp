@@ -43,10 +43,10 @@ public:
     if (needsPicture(Result, Options.Pictures))
       attempt(
           [&] {
-            Result.Map =
-                drawPicture(subject(), Rest.Wanted, Result, Options.Pictures);
+            Result.Maps =
+                drawPictures(subject(), Rest, Result, Options.Pictures);
           },
-          [&](StringRef) { Result.Map.reset(); });
+          [&](StringRef) { Result.Maps.clear(); });
     return std::move(Result);
   }
 

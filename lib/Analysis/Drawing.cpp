@@ -302,35 +302,65 @@ std::optional<Picture> Drawing::draw(PictureDetail Detail) {
   return Map;
 }
 
-/// Small sizes at which the array is not tiny and its first writes happen.
-static std::optional<Witness> tellingSizes(Subject &Sub,
-                                           const isl::set &Wanted) {
-  isl::set Sizes = Sub.sizes();
-  auto Prefer = [&](const isl::set &Cells) {
-    isl::set Narrower = Sizes.intersect(Cells.params());
-    if (isInhabited(Narrower))
-      Sizes = Narrower;
-  };
-  auto PreferLarge = [&](const isl::set &Cells) {
-    Prefer(Cells);
-    for (unsigned Dim : seq(Sub.rank()))
-      Prefer(Cells.lower_bound_si(isl::dim::set, Dim, TellingSize - 1));
-  };
-  if (!Sub.geometry().parameters().empty() || Sub.isOpen()) {
-    if (!Wanted.is_null())
-      PreferLarge(Wanted);
-    constexpr size_t FirstWrites = 8;
-    SmallVector<unsigned> Writes = writesOf(Sub, Certainty::UnlessAbandoned);
-    for (unsigned Write : ArrayRef(Writes).take_front(FirstWrites)) {
-      isl::set Cells = Sub.geometry().toSet(Sub.footprint(Write));
-      Sub.isOpen() ? PreferLarge(Cells) : Prefer(Cells);
-    }
-  }
-  std::optional<Evidence> Small =
-      findEvidence(Sub, isl::manage(isl_set_from_params(Sizes.release())));
-  if (!Small)
+/// Narrows \p Sizes, { : }, to those at which \p Cells has a point, unless that
+/// leaves none.
+static void prefer(isl::set &Sizes, const isl::set &Cells) {
+  isl::set Narrower = Sizes.intersect(Cells.params());
+  if (isInhabited(Narrower))
+    Sizes = Narrower;
+}
+
+static void preferLarge(isl::set &Sizes, const isl::set &Cells, unsigned Rank) {
+  prefer(Sizes, Cells);
+  for (unsigned Dim : seq(Rank))
+    prefer(Sizes, Cells.lower_bound_si(isl::dim::set, Dim, TellingSize - 1));
+}
+
+/// Those of \p Sizes, { : }, at which the array is not tiny and its first
+/// writes happen.
+static isl::set tellingSizes(Subject &Sub, const isl::set &Wanted,
+                             isl::set Sizes) {
+  if (Sub.geometry().parameters().empty() && !Sub.isOpen())
+    return Sizes;
+  if (!Wanted.is_null())
+    preferLarge(Sizes, Wanted, Sub.rank());
+  constexpr size_t FirstWrites = 8;
+  SmallVector<unsigned> Writes = writesOf(Sub, Certainty::UnlessAbandoned);
+  for (unsigned Write : ArrayRef(Writes).take_front(FirstWrites))
+    preferLarge(Sizes, Sub.geometry().toSet(Sub.footprint(Write)),
+                Sub.isOpen() ? Sub.rank() : 0);
+  return Sizes;
+}
+
+static std::optional<Witness> firstWitness(Subject &Sub, const Shortfall &Rest,
+                                           const ArrayResult &Result) {
+  if (!Result.Findings.empty())
+    return Result.Findings.front().Example;
+  if (Result.Example)
+    return Result.Example;
+  isl::set Sizes = tellingSizes(Sub, Rest.Wanted, Sub.sizes());
+  if (auto Small =
+          findEvidence(Sub, isl::manage(isl_set_from_params(Sizes.release()))))
+    return Small->Example;
+  return std::nullopt;
+}
+
+/// The smallest witness is often an array of one element, in which no pattern
+/// can be seen.
+static std::optional<Picture> drawLarger(Subject &Sub, const Shortfall &Rest,
+                                         const Witness &Smallest,
+                                         PictureDetail Detail) {
+  if (Rest.Missed.empty() || Smallest.Parameters.empty())
     return std::nullopt;
-  return Small->Example;
+  isl::set Missed = Sub.unite(ArrayRef(Rest.Missed).take_front(8));
+  isl::set Sizes = tellingSizes(Sub, Rest.Wanted, Missed.params());
+  std::optional<Evidence> Hole =
+      findEvidence(Sub, Missed.intersect_params(Sizes));
+  if (!Hole || haveSameSizes(Hole->Example, Smallest))
+    return std::nullopt;
+  ArrayResult There;
+  There.Example = Hole->Example;
+  return Drawing(Sub, Rest.Wanted, There, Hole->Example).draw(Detail);
 }
 
 bool polycover::needsPicture(const ArrayResult &Result, PictureDetail Detail) {
@@ -340,17 +370,21 @@ bool polycover::needsPicture(const ArrayResult &Result, PictureDetail Detail) {
          (Detail == PictureDetail::All && Result.Verdict != Coverage::ReadOnly);
 }
 
-std::optional<Picture> polycover::drawPicture(Subject &Sub,
-                                              const isl::set &Wanted,
-                                              const ArrayResult &Result,
-                                              PictureDetail Detail) {
+std::vector<Picture> polycover::drawPictures(Subject &Sub,
+                                             const Shortfall &Rest,
+                                             const ArrayResult &Result,
+                                             PictureDetail Detail) {
   if (Sub.array().Bytes && Sub.array().Bytes->Size > MaxElementSize)
-    return std::nullopt;
-  std::optional<Witness> At = !Result.Findings.empty()
-                                  ? Result.Findings.front().Example
-                              : Result.Example ? Result.Example
-                                               : tellingSizes(Sub, Wanted);
-  if (!At)
-    return std::nullopt;
-  return Drawing(Sub, Wanted, Result, *At).draw(Detail);
+    return {};
+  std::optional<Witness> At = firstWitness(Sub, Rest, Result);
+  std::optional<Picture> First =
+      At ? Drawing(Sub, Rest.Wanted, Result, *At).draw(Detail) : std::nullopt;
+  if (!First)
+    return {};
+  size_t Tiny = Detail == PictureDetail::All ? TellingSize : 1;
+  std::vector<Picture> Maps = {std::move(*First)};
+  if (Maps.front().Detail.Cells.size() <= Tiny)
+    if (std::optional<Picture> Larger = drawLarger(Sub, Rest, *At, Detail))
+      Maps.push_back(std::move(*Larger));
+  return Maps;
 }

@@ -7,7 +7,7 @@
 #ifndef POLYCOVER_LIB_ANALYSIS_DRAWING_H
 #define POLYCOVER_LIB_ANALYSIS_DRAWING_H
 
-#include "Subject.h"
+#include "Checks.h"
 #include "polycover/Analysis/Options.h"
 #include "polycover/Analysis/Results.h"
 
@@ -16,12 +16,12 @@ namespace polycover {
 /// Whether \p Detail asks for a picture of \p Result.
 bool needsPicture(const ArrayResult &Result, PictureDetail Detail);
 
-/// Draws at the sizes of the first witness in \p Result. \p Wanted, { Cell[] },
-/// is what has to be covered, or null. There is no picture of an array that is
-/// always empty, or whose indices or elements are far too large.
-std::optional<Picture> drawPicture(Subject &Sub, const isl::set &Wanted,
-                                   const ArrayResult &Result,
-                                   PictureDetail Detail);
+/// The Maps for \p Result; \p Rest is empty if coverage was not checked. There
+/// are none of an array that is always empty, or whose indices or elements are
+/// far too large.
+std::vector<Picture> drawPictures(Subject &Sub, const Shortfall &Rest,
+                                  const ArrayResult &Result,
+                                  PictureDetail Detail);
 
 } // namespace polycover
 

@@ -74,7 +74,7 @@ void Painter::add(const Footprint &Cells, uint8_t IfCertain, uint8_t IfPossible,
                            .subtract(Here);
   isl::set Possible = Here.project_out_all_params();
   isl::set Certain = Possible.subtract(Elsewhere.project_out_all_params());
-  for (auto [Set, Flags] :
+  for (const auto &[Set, Flags] :
        {std::pair(Possible, IfPossible), std::pair(Certain, IfCertain)}) {
     const Footprint &Fixed = keep(Set);
     IsInexact |= !Points.canEvaluate(Fixed);

@@ -12,6 +12,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace polycover;
@@ -56,7 +57,7 @@ void Inputs::addArgument(StringRef Path) {
     return refuse(Path, toString(Stream.takeError()));
   if (Error Failure = addStream(Path, *Stream))
     refuse(Path, toString(std::move(Failure)));
-  fs::closeFile(*Stream);
+  close(*Stream);
 }
 
 void Inputs::addFile(StringRef Path, std::optional<InputKind> Kind) {
@@ -123,12 +124,6 @@ Error Inputs::addStream(StringRef Name, fs::file_t Stream) {
   return Error::success();
 }
 
-/// \p Path without links, so that two spellings of it compare equal.
-static std::string resolved(StringRef Path) {
-  SmallString<256> Real;
-  return fs::real_path(Path, Real) ? absolutePath(Path) : std::string(Real);
-}
-
 void Inputs::addFromDatabase() {
   std::string Database = databasePath(Line.BuildDirectory);
   Expected<std::vector<Input>> Sources = readCompileCommands(Database);
@@ -144,14 +139,14 @@ void Inputs::addFromDatabase() {
 
   std::vector<std::string> RealPaths;
   for (const Input &File : *Sources)
-    RealPaths.push_back(resolved(File.Path));
+    RealPaths.push_back(realPath(File.Path));
   for (StringRef Path : Line.Files) {
     std::optional<InputKind> Kind = kindByName(Path);
     if (!fs::is_directory(Path) && !(Kind && isSource(*Kind))) {
       addArgument(Path);
       continue;
     }
-    std::string Wanted = resolved(Path);
+    std::string Wanted = realPath(Path);
     bool IsFound = false;
     for (auto [File, Real] : zip(*Sources, RealPaths))
       if (Real == Wanted || StringRef(Real).starts_with(Wanted + "/")) {

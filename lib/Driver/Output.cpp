@@ -42,13 +42,12 @@ static bool isInput(const CommandLine &Line, const Inputs &Found,
 
 /// Headers and imported JSCoP files are inputs that no argument names.
 static bool mayBeReadIndirectly(const CommandLine &Line, StringRef Path) {
-  SmallString<256> Real;
-  fs::real_path(Path, Real);
+  std::string Real = realPath(Path);
   std::optional<InputKind> Kind = kindByName(Real);
   if (Kind != InputKind::JSCoP)
     return Kind.has_value();
-  return Real.str().ends_with_insensitive(".jscop") ||
-         Real.ends_with(".jscop." + Line.Asked.JSCoPPostfix);
+  return StringRef(Real).ends_with_insensitive(".jscop") ||
+         StringRef(Real).ends_with(".jscop." + Line.Asked.JSCoPPostfix);
 }
 
 Error polycover::checkOutput(const CommandLine &Line, const Inputs &Found) {
@@ -86,9 +85,7 @@ static Error writeAndFlush(raw_fd_ostream &OS,
 static Error replaceFile(StringRef Path,
                          function_ref<void(raw_ostream &)> Write) {
   // Write through a link rather than over it.
-  SmallString<256> Real;
-  if (fs::real_path(Path, Real))
-    Real = Path;
+  std::string Real = fs::exists(Path) ? realPath(Path) : Path.str();
   SmallString<256> Model = sys::path::parent_path(Real);
   sys::path::append(Model, ".polycover-%%%%%%%%");
   Expected<fs::TempFile> Draft = fs::TempFile::create(Model);

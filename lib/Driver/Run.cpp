@@ -60,8 +60,8 @@ static void nameFilesForTheUser(const Input &File, Outcome &Result) {
     for (ArrayResult &Array : Unit.Arrays) {
       Rename(Array.Loc.File);
       Rename(Array.ReasonLoc.File);
-      if (Array.Map)
-        for (Picture::Writer &Writer : Array.Map->Writers)
+      for (Picture &Map : Array.Maps)
+        for (Picture::Writer &Writer : Map.Writers)
           Rename(Writer.Loc.File);
       for (Finding &Found : Array.Findings) {
         Rename(Found.Loc.File);

@@ -65,7 +65,7 @@ POLYCOVER_FIELDS(Picture::Writer, Statement, Loc)
 POLYCOVER_FIELDS(Picture, Sizes, Slice, Writers, Detail, Overview)
 POLYCOVER_FIELDS(ArrayResult, Name, Loc, Verdict, Reason, ReasonLoc, Extent,
                  Written, Missed, ExtentIsOpen, FullWhen, MissedCount, Example,
-                 Findings, Skipped, FailsRequirement, HasNoValidSizes, Map)
+                 Findings, Skipped, FailsRequirement, HasNoValidSizes, Maps)
 POLYCOVER_FIELDS(Matmul, Statement, C, A, B, Loc)
 POLYCOVER_FIELDS(UnitResult, File, Name, Arrays, Matmuls, Parameters,
                  ModifiedWrites)

@@ -50,6 +50,7 @@ section:nth-of-type(n+10) { content-visibility: auto;
 .fails { background: #b2182b; color: #fff }
 .finding { border-left: 3px solid #bbb; margin: .7rem 0; padding-left: .8rem }
 .maps { display: flex; flex-wrap: wrap; gap: 0 1.5rem }
+.maps > div { min-width: 0 }
 figure { margin: .5rem 0; max-width: 100% }
 figure svg { max-width: 100% }
 figcaption { font-size: .85rem }
@@ -226,11 +227,12 @@ void HTMLWriter::writeArray(size_t Number, const UnitResult &Unit,
     OS << "<b>" << AsText{describeUnmetRequirement(Array)}
        << "</b></p></div>\n";
   }
-  if (Array.Map) {
-    writeSVGMap(Array.Name, *Array.Map, OS);
-    if (Array.Findings.empty())
-      writeWriterLines(*Array.Map);
-  }
+  OS << "<div class='maps'>\n";
+  for (const Picture &Map : Array.Maps)
+    writeSVGMap(Array.Name, Map, OS);
+  OS << "</div>\n";
+  if (Array.Findings.empty() && !Array.Maps.empty())
+    writeWriterLines(Array.Maps.back());
   for (const Finding &Found : Array.Findings)
     writeFinding(Unit, Found);
   for (StringRef Check : Array.Skipped) {

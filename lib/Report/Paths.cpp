@@ -15,7 +15,8 @@ using namespace llvm;
 std::string polycover::absolutePath(StringRef Path, StringRef Directory) {
   SmallString<256> Result(sys::path::is_absolute(Path) ? "" : Directory);
   sys::path::append(Result, Path);
-  sys::fs::make_absolute(Result);
+  // It stays relative if the working directory is gone.
+  std::ignore = sys::fs::make_absolute(Result);
   sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
   return std::string(Result);
 }
@@ -31,4 +32,10 @@ std::string polycover::shortPath(StringRef Path, StringRef Directory) {
 std::string polycover::relativePath(StringRef Path) {
   return std::filesystem::path(absolutePath(Path))
       .lexically_relative(absolutePath("."));
+}
+
+std::string polycover::realPath(StringRef Path) {
+  SmallString<256> Real;
+  return sys::fs::real_path(Path, Real) ? absolutePath(Path)
+                                        : std::string(Real);
 }

@@ -175,9 +175,11 @@ void PanelWriter::writeCells() {
 
 /// The indices to label, most wanted first: witnesses, the ends of the axis and
 /// of its runs, and then every fourth.
-static std::vector<size_t> indicesToLabel(std::vector<size_t> Witnesses,
+static std::vector<size_t> indicesToLabel(ArrayRef<Picture::Mark> Marks,
+                                          unsigned Picture::Mark::*Axis,
                                           ArrayRef<unsigned> Offsets) {
-  std::vector<size_t> Wanted = std::move(Witnesses);
+  std::vector<size_t> Wanted;
+  transform(Marks, std::back_inserter(Wanted), std::mem_fn(Axis));
   Wanted.insert(Wanted.end(), {0, Offsets.size() - 1});
   for (size_t At = 1; At < Offsets.size(); ++At)
     if (Offsets[At] != Offsets[At - 1] + CellSize)
@@ -188,14 +190,11 @@ static std::vector<size_t> indicesToLabel(std::vector<size_t> Witnesses,
 }
 
 void PanelWriter::writeColumnLabels() {
-  std::vector<size_t> Witnesses;
-  for (const Picture::Mark &Mark : Panel.Marks)
-    Witnesses.push_back(Mark.Column);
   auto HalfWidth = [&](size_t At) {
     return int(Panel.Columns[At].Value.size() * DigitWidth / 2 + 3);
   };
   std::vector<size_t> Placed;
-  for (size_t At : indicesToLabel(Witnesses, Xs)) {
+  for (size_t At : indicesToLabel(Panel.Marks, &Picture::Mark::Column, Xs)) {
     if (any_of(Placed, [&](size_t Other) {
           return std::abs(int(Xs[At]) - int(Xs[Other])) <
                  HalfWidth(At) + HalfWidth(Other);
@@ -208,10 +207,8 @@ void PanelWriter::writeColumnLabels() {
 }
 
 void PanelWriter::writeRowLabels() {
-  std::vector<size_t> Witnesses;
-  for (const Picture::Mark &Mark : Panel.Marks)
-    Witnesses.push_back(Mark.Row);
-  std::vector<size_t> Wanted = indicesToLabel(Witnesses, Ys);
+  std::vector<size_t> Wanted =
+      indicesToLabel(Panel.Marks, &Picture::Mark::Row, Ys);
   for (size_t At : std::set<size_t>(Wanted.begin(), Wanted.end()))
     OS << "<text class='row' x='-7' y='" << Ys[At] + CellSize - 3 << "'>"
        << Panel.Rows[At].Value << "</text>";
@@ -277,7 +274,7 @@ static void writeLegend(const Picture &Map, raw_ostream &OS) {
 void polycover::writeSVGMap(StringRef Array, const Picture &Map,
                             raw_ostream &OS) {
   std::string Plane = describePlane(Array, Map);
-  OS << "<div class='maps'>\n";
+  OS << "<div><div class='maps'>\n";
   if (Map.Overview)
     PanelWriter(Map, *Map.Overview, Breaks::Hidden, OS)
         .write(Plane + ", from end to end: a sample of its elements");
@@ -285,4 +282,5 @@ void polycover::writeSVGMap(StringRef Array, const Picture &Map,
       .write(Map.Overview ? "Close up: runs of neighbouring elements" : Plane);
   OS << "</div>\n";
   writeLegend(Map, OS);
+  OS << "</div>\n";
 }

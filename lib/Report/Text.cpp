@@ -149,10 +149,10 @@ void TextWriter::writeFindings(const UnitResult &Unit,
   if (Array.Verdict != Coverage::Conditional || Array.Findings.empty() ||
       Array.Findings.front().Kind != FindingKind::Gap)
     writeLine(Unit, placeOfVerdict(Array), ANote, verdictLine(Array));
-  if (Array.Map && !Array.Map->Slice.empty()) {
+  if (!Array.Maps.empty() && !Array.Maps.back().Slice.empty()) {
     writeLine(Unit, Array.Loc, ANote,
-              "map of " + describePlane(Array.Name, *Array.Map));
-    writeTextMap(*Array.Map, OS);
+              "map of " + describePlane(Array.Name, Array.Maps.back()));
+    writeTextMap(Array.Maps.back(), OS);
   }
 }
 

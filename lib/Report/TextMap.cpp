@@ -79,8 +79,8 @@ static std::vector<size_t> offsetsOfColumns(const Picture::Panel &Panel) {
 static std::string rulerOf(const Picture::Panel &Panel,
                            ArrayRef<size_t> Offsets) {
   std::vector<size_t> Wanted;
-  for (const Picture::Mark &Mark : Panel.Marks)
-    Wanted.push_back(Mark.Column);
+  if (!Panel.Marks.empty())
+    Wanted.push_back(Panel.Marks.front().Column);
   for (auto [At, Column] : enumerate(Panel.Columns))
     if (At == 0 || Column.FollowsBreak)
       Wanted.push_back(At);

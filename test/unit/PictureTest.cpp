@@ -38,17 +38,17 @@ protected:
         {AccessKind::Write, Sure, Stmt, isl::map(Ctx, "[n, t] -> " + Cells)});
   }
 
-  Picture draw(PictureDetail Detail = PictureDetail::All) {
+  Picture draw(PictureDetail Detail = PictureDetail::All, size_t Which = 0) {
     CheckOptions Options;
     Options.Pictures = Detail;
-    UnitResult Result = cantFail(checkUnit({"", "", {Arr}}, {}, Options));
-    EXPECT_TRUE(Result.Arrays.front().Map);
-    return Result.Arrays.front().Map.value_or(Picture());
+    return cantFail(checkUnit({"", "", {Arr}}, {}, Options))
+        .Arrays.front()
+        .Maps.at(Which);
   }
 
   /// The rows of the detail, with a slash between them.
-  std::string rows() {
-    Picture Map = draw();
+  std::string rows(size_t Which = 0) {
+    Picture Map = draw(PictureDetail::All, Which);
     std::string Text;
     for (auto [Number, Cell] : enumerate(Map.Detail.Cells)) {
       if (Number != 0 && Number % Map.Detail.Columns.size() == 0)
@@ -82,6 +82,13 @@ TEST_F(PictureTest, IsDrawnAtTheSizesOfTheWitness) {
   shape({"2", "n"});
   write("{ [i, j] -> [i, j] : 0 <= i < 2 and 0 <= j < n and j < 4 }");
   EXPECT_EQ(rows(), "aaaaX/aaaaX");
+}
+
+TEST_F(PictureTest, ATinyWitnessIsFollowedByALargerOne) {
+  shape({"n"});
+  write("{ [i] -> [i] : 0 <= i < 4 * floor(n / 4) }");
+  EXPECT_EQ(rows(0), "X");
+  EXPECT_EQ(rows(1), "aaaaaaaaaaaaX");
 }
 
 TEST_F(PictureTest, AFullArrayIsNotDrawnTiny) {

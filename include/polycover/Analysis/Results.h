@@ -107,7 +107,8 @@ struct ArrayResult {
   /// No size is valid, so nothing was proved.
   bool HasNoValidSizes = false;
 
-  std::optional<Picture> Map;
+  /// At the sizes of the first witness and, if those are tiny, at larger ones.
+  std::vector<Picture> Maps;
 };
 
 struct Matmul {

@@ -19,6 +19,10 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
 /// The same, but relative if it is inside the working directory.
 std::string shortPath(llvm::StringRef Path, llvm::StringRef Directory = "");
 
+/// \p Path without links, so that two spellings of it compare equal. A file
+/// that does not exist is only made absolute.
+std::string realPath(llvm::StringRef Path);
+
 /// \p Path from the working directory, with `..` where that is needed.
 std::string relativePath(llvm::StringRef Path);
 
