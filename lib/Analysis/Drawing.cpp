@@ -85,7 +85,7 @@ private:
 static Indices evenlySpread(Interval Window, int64_t, int64_t Count) {
   WideInt Span = Window.High - Window.Low;
   int64_t Period = 1;
-  for (int64_t Common : {2, 4, 12, 48, 960})
+  for (int64_t Common : {2, 3, 4, 6, 12, 48, 960})
     if (Common <= Span / (Count - 1))
       Period = Common;
   Indices Chosen = {Window.High};

@@ -57,7 +57,7 @@ figcaption { font-size: .85rem }
 .map text { font: 9px ui-monospace, monospace; fill: #333 }
 .map .letter, .map .column { text-anchor: middle }
 .map .row { text-anchor: end }
-.cells path { stroke: #fff; stroke-width: 1 }
+.cells path { stroke: #fff; stroke-opacity: .6 }
 .grid { fill: url(#grid); pointer-events: none }
 .witness { fill: none; stroke: #000; stroke-width: 1.8 }
 .legend { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; list-style: none;
@@ -126,7 +126,7 @@ void HTMLWriter::writePlace(const UnitResult &Unit, const Location &Loc) {
 }
 
 void HTMLWriter::writeSource(const Location &Loc) {
-  std::optional<Excerpt> Line = Files.excerptAt(Loc);
+  std::optional<Excerpt> Line = Files.nextExcerpt(Loc);
   if (!Line)
     return;
   StringRef Token = StringRef(Line->After).take_while([](char Letter) {
@@ -179,6 +179,7 @@ void HTMLWriter::writeFinding(const UnitResult &Unit, const Finding &Found) {
   OS << "<b>" << AsText{Found.Message} << "</b> ";
   writePlace(Unit, Found.Loc);
   OS << "</p>\n";
+  Files.startFinding();
   writeSource(Found.Loc);
   for (const Note &Detail : Found.Notes) {
     OS << "<p>" << AsText{Detail.Message} << ' ';
@@ -220,6 +221,7 @@ void HTMLWriter::writeArray(size_t Number, const UnitResult &Unit,
   writeTag(nameOf(Array.Verdict), nameOf(Array.Verdict));
   writePlace(Unit, Array.Loc);
   OS << "</h2>\n<p>" << AsText{describeVerdict(Array)} << "</p>\n";
+  Files.startFinding();
   writeSource(Array.ReasonLoc);
   if (Array.FailsRequirement) {
     OS << "<div class='finding'><p>";

@@ -66,7 +66,11 @@ static std::string layOut(StringRef Text, unsigned &Column) {
   }
 }
 
-std::optional<Excerpt> Sources::excerptAt(const Location &Loc) {
+std::optional<Excerpt> Sources::nextExcerpt(const Location &Loc) {
+  if (std::tie(Loc.Line, Loc.Column, Loc.File) ==
+      std::tie(LastShown.Line, LastShown.Column, LastShown.File))
+    return std::nullopt;
+  LastShown = Loc;
   auto Line = splitLine(Loc);
   if (!Line)
     return std::nullopt;

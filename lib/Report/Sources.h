@@ -26,7 +26,10 @@ class Sources {
 public:
   explicit Sources(const Report &Run) : Run(Run) {}
 
-  std::optional<Excerpt> excerptAt(const Location &Loc);
+  /// Gives nothing for the place that was asked for last, so that a note does
+  /// not repeat the line of its finding.
+  std::optional<Excerpt> nextExcerpt(const Location &Loc);
+  void startFinding() { LastShown = {}; }
 
   /// The column of \p Loc in characters rather than bytes.
   unsigned characterColumn(const Location &Loc);
@@ -38,6 +41,7 @@ private:
   unsigned open(llvm::StringRef Name);
 
   const Report &Run;
+  Location LastShown;
   llvm::SourceMgr Files;
   /// 0 for a file that cannot be read.
   llvm::StringMap<unsigned> Buffers;

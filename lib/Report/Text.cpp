@@ -62,8 +62,6 @@ private:
   raw_ostream &OS;
   Sources Files;
   StringMap<unsigned> UnitsInFile;
-  /// Clang does not repeat a source line for a note at the same place.
-  Location LastShown;
 };
 
 } // namespace
@@ -105,11 +103,7 @@ void TextWriter::writeLine(const UnitResult &Unit, const Location &Loc,
 }
 
 void TextWriter::writeSource(const Location &Loc) {
-  if (std::tie(Loc.Line, Loc.Column, Loc.File) ==
-      std::tie(LastShown.Line, LastShown.Column, LastShown.File))
-    return;
-  LastShown = Loc;
-  std::optional<Excerpt> Line = Files.excerptAt(Loc);
+  std::optional<Excerpt> Line = Files.nextExcerpt(Loc);
   if (!Line)
     return;
   std::string Number = std::to_string(Loc.Line);
@@ -128,7 +122,7 @@ void TextWriter::writeFindings(const UnitResult &Unit,
   if (Array.FailsRequirement) {
     writeLine(Unit, Array.Loc, AnError,
               describeUnmetRequirement(Array) + " [require]");
-    LastShown = {};
+    Files.startFinding();
     writeSource(Array.Loc);
   }
   for (bool Fails : {true, false})
@@ -137,7 +131,7 @@ void TextWriter::writeFindings(const UnitResult &Unit,
         continue;
       writeLine(Unit, Found.Loc, Fails ? AWarning : ARemark,
                 Found.Message + " [" + nameOf(Found.Kind) + "]");
-      LastShown = {};
+      Files.startFinding();
       writeSource(Found.Loc);
       for (const Note &Detail : Found.Notes) {
         writeLine(Unit, Detail.Loc, ANote, Detail.Message);
