@@ -165,8 +165,8 @@ Interval Painter::extent(unsigned Dimension) const {
   const isl::pw_aff &Size = Sub.array().Shape[Dimension];
   if (Size.is_null())
     return NoIndices;
-  std::optional<int64_t> Count = drawable(toString(
-      isl::manage(isl_pw_aff_min_val(Size.intersect_params(Sizes).release()))));
+  std::optional<int64_t> Count =
+      drawable(toString(leastOf(Size.intersect_params(Sizes))));
   return Count > 0 ? Interval{0, *Count - 1} : NoIndices;
 }
 

@@ -6,6 +6,7 @@ polycover_add_library(Driver SOURCES
   FrontEnd.cpp
   InputKinds.cpp
   Inputs.cpp
+  JSCoPFrontEnd.cpp
   Output.cpp
   Progress.cpp
   Run.cpp

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // llvm::cl would bring LLVM's own options with it, --stats among them, so the
-// arguments are read with getopt_long.
+// arguments are read with getopt_long_only. Like LLVM's tools, it takes one
+// dash or two.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +40,7 @@ FILE is C, C++, .ll, .bc, .mlir, .jscop, a folder of these, or - for stdin.
   --phases=LIST       Polly phases for IR: import-jscop,simplify,optree,delicm
   --jscop-dir=DIR, --jscop-postfix=TEXT     where import-jscop looks
   --budget=N          operations for one check of one array
-  --timeout=SECONDS   for one C, C++, IR or MLIR file; -j N workers (all cores)
+  --timeout=SECONDS   for one file (none); -j N sets the workers (all cores)
 
 Exit status: 0 nothing failed, 1 a finding or --require failed, 2 bad input.
 )";
@@ -248,7 +249,7 @@ static const Option Options[] = {
        return assign(L.Task, Action::PrintVersion);
      }}};
 
-/// What getopt_long returns for \p Known.
+/// What getopt returns for \p Known.
 static int codeOf(const Option &Known) {
   return Known.Letter ? Known.Letter : 256 + (&Known - Options);
 }
@@ -285,7 +286,8 @@ static Error readOptions(int Argc, char **Argv, CommandLine &Line) {
   optind = 0;
   while (true) {
     int At = std::max(optind, 1);
-    int Code = getopt_long(Argc, Argv, Letters.c_str(), Names.data(), nullptr);
+    int Code =
+        getopt_long_only(Argc, Argv, Letters.c_str(), Names.data(), nullptr);
     if (Code == -1)
       return Error::success();
     if (Code == 1) {

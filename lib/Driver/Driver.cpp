@@ -5,11 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "polycover/Driver/Driver.h"
+#include "JSCoPFrontEnd.h"
 #include "Output.h"
 #include "Run.h"
 #include "polycover/Report/Counters.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -32,6 +34,12 @@ static int refuse(Error Failure) {
   return BadInput;
 }
 
+static void quitForLackOfMemory(void *, const char *, bool) {
+  errs() << "polycover: error: out of memory\n";
+  sys::RunInterruptHandlers();
+  std::_Exit(BadInput);
+}
+
 static void writeReport(const CommandLine &Line, const Report &Run,
                         raw_ostream &OS) {
   switch (Line.Style) {
@@ -47,13 +55,13 @@ static void writeReport(const CommandLine &Line, const Report &Run,
   }
 }
 
-static int check(const CommandLine &Line, StringRef FrontEnds) {
+static int check(const CommandLine &Line, StringRef Driver) {
   chooseColors(errs(), Line.Color);
   Inputs Found(Line);
   if (Error Failure = checkOutput(Line, Found))
     return refuse(std::move(Failure));
 
-  Report Run = checkInputs(Line, Found, FrontEnds);
+  Report Run = checkInputs(Line, Found, Driver);
   writeErrors(Run, errs());
   if (Error Failure = writeOutput(
           Line.Output, [&](raw_ostream &OS) { writeReport(Line, Run, OS); }))
@@ -70,13 +78,18 @@ static int check(const CommandLine &Line, StringRef FrontEnds) {
   return Run.fails() ? CheckFailed : NothingFailed;
 }
 
-int polycover::runDriver(int Argc, char **Argv, StringRef FrontEnds) {
+int polycover::runDriver(int Argc, char **Argv) {
+  install_bad_alloc_error_handler(quitForLackOfMemory);
+  install_out_of_memory_new_handler();
+  if (Argc == 2 && StringRef(Argv[1]).starts_with("--serve="))
+    return serveFrontEnd(Argc, Argv, checkJSCoP);
+
   chooseColors(errs(), ColorChoice::Auto);
   Expected<CommandLine> Line = parseCommandLine(Argc, Argv);
   if (!Line)
     return refuse(Line.takeError());
   if (Line->Task == Action::Check)
-    return check(*Line, FrontEnds);
+    return check(*Line, sys::fs::getMainExecutable(Argv[0], nullptr));
   if (Line->Task == Action::PrintHelp)
     outs() << helpText();
   else

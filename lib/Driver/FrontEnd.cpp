@@ -7,8 +7,10 @@
 #include "polycover/Driver/FrontEnd.h"
 #include "Channel.h"
 #include "llvm/Support/Path.h"
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -21,6 +23,9 @@ int polycover::serveFrontEnd(int Argc, char **Argv, FrontEnd Check) {
               ", and is of no use alone\n";
     return 2;
   }
+
+  // Do not outlive a driver that was killed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
 
   // The channel arrives as standard input, where a compiler that the front end
   // starts would inherit it.

@@ -5,12 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Run.h"
+#include "JSCoPFrontEnd.h"
 #include "Progress.h"
 #include "Worker.h"
-#include "polycover/Analysis/Check.h"
-#include "polycover/JSCoP/Importer.h"
 #include "polycover/Report/Paths.h"
-#include "polycover/Support/Files.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -22,28 +20,6 @@
 using namespace llvm;
 using namespace polycover;
 
-static Expected<std::vector<UnitResult>> checkJSCoP(const Input &File,
-                                                    const Request &Asked) {
-  Expected<std::unique_ptr<MemoryBuffer>> Text = readFile(File.Path);
-  if (!Text)
-    return createStringError(File.Name + ": " + toString(Text.takeError()));
-  IslContext Ctx;
-  Expected<UserSizes> Sizes = UserSizes::parse(Ctx, Asked.Check.Sizes);
-  if (!Sizes)
-    return Sizes.takeError();
-  const Checks &Enabled = Asked.Check.Enabled;
-  bool NeedsOrder = Enabled.Reads || Enabled.Overlap || Enabled.DeadWrites;
-  Expected<Unit> Model =
-      importJSCoP(Ctx, {(*Text)->getBuffer(), File.Name}, *Sizes,
-                  NeedsOrder ? Schedules::Read : Schedules::Skip);
-  if (!Model)
-    return Model.takeError();
-  Expected<UnitResult> Result = checkUnit(*Model, *Sizes, Asked.Check);
-  if (!Result)
-    return Result.takeError();
-  return std::vector{std::move(*Result)};
-}
-
 /// A front end may name a file by its temporary copy, and a compiler names
 /// files from the folder that it ran in.
 static void nameFilesForTheUser(const Input &File, Outcome &Result) {
@@ -53,6 +29,11 @@ static void nameFilesForTheUser(const Input &File, Outcome &Result) {
     else if (!Path.empty() && Path != File.Name && !File.Directory.empty())
       Path = shortPath(Path, File.Directory);
   };
+  if (Result.Error && File.Path != File.Name) {
+    SmallVector<StringRef> Parts;
+    StringRef(*Result.Error).split(Parts, File.Path);
+    Result.Error = join(Parts, File.Name);
+  }
   for (UnitResult &Unit : Result.Units) {
     Rename(Unit.File);
     for (Matmul &Product : Unit.Matmuls)
@@ -84,9 +65,14 @@ static bool isVacuous(ArrayRef<UnitResult> Units) {
   return HasEmptyProof;
 }
 
+/// Found from the driver's place, so that the prefix can be moved.
+static std::string frontEndPath(StringRef Driver, StringRef Name) {
+  return absolutePath(("../../libexec/polycover/" + Name).str(), Driver);
+}
+
 static std::vector<Outcome> checkInParallel(const CommandLine &Line,
                                             ArrayRef<Input> Files,
-                                            StringRef FrontEnds) {
+                                            StringRef Driver) {
   std::vector<Outcome> Results(Files.size());
   if (Files.empty())
     return Results;
@@ -95,18 +81,24 @@ static std::vector<Outcome> checkInParallel(const CommandLine &Line,
   Request Asked = Line.Asked;
   Asked.Threads = Jobs / Lanes;
 
+  // One JSCoP file is checked in less time than a process takes to start.
+  bool NeedsIsolation = Files.size() > 1 || Line.Timeout != 0;
+
   Progress Shown(Files.size());
   std::atomic<size_t> Next = 0;
   auto RunLane = [&] {
-    Worker LLVM((FrontEnds + "/polycover-llvm").str(), Asked, Line.Timeout);
-    Worker MLIR((FrontEnds + "/polycover-mlir").str(), Asked, Line.Timeout);
+    Worker JSCoP(Driver.str(), Asked, Line.Timeout);
+    Worker LLVM(frontEndPath(Driver, "polycover-llvm"), Asked, Line.Timeout);
+    Worker MLIR(frontEndPath(Driver, "polycover-mlir"), Asked, Line.Timeout);
     for (size_t At = Next++; At < Files.size(); At = Next++) {
       const Input &File = Files[At];
       Shown.begin(File.Name);
-      if (File.Kind == InputKind::JSCoP)
-        Results[At] = Outcome::of(checkJSCoP(File, Asked));
-      else
+      if (File.Kind != InputKind::JSCoP)
         Results[At] = (File.Kind == InputKind::MLIR ? MLIR : LLVM).check(File);
+      else if (NeedsIsolation)
+        Results[At] = JSCoP.check(File);
+      else
+        Results[At] = Outcome::of(checkJSCoP(File, Asked));
       nameFilesForTheUser(File, Results[At]);
     }
   };
@@ -167,12 +159,12 @@ static void refuseUnusedOptions(const CheckOptions &Options, Report &Run) {
 }
 
 Report polycover::checkInputs(const CommandLine &Line, const Inputs &Found,
-                              StringRef FrontEnds) {
+                              StringRef Driver) {
   Report Run;
   Run.Failing = Line.Failing;
   Run.Errors = Found.Errors;
   Run.Copies = Found.Copies;
-  std::vector<Outcome> Results = checkInParallel(Line, Found.Files, FrontEnds);
+  std::vector<Outcome> Results = checkInParallel(Line, Found.Files, Driver);
   for (auto [File, Result] : zip(Found.Files, Results)) {
     if (Result.Error)
       Run.Errors.push_back({File.Name, *Result.Error});

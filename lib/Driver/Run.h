@@ -12,10 +12,10 @@
 
 namespace polycover {
 
-/// Checks \p Found in parallel; the report does not depend on how. The front
-/// ends' programs are in the folder \p FrontEnds.
+/// Checks \p Found in parallel; the report does not depend on how. \p Driver is
+/// the path of this program.
 Report checkInputs(const CommandLine &Line, const Inputs &Found,
-                   llvm::StringRef FrontEnds);
+                   llvm::StringRef Driver);
 
 } // namespace polycover
 

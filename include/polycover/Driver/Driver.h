@@ -7,13 +7,10 @@
 #ifndef POLYCOVER_DRIVER_DRIVER_H
 #define POLYCOVER_DRIVER_DRIVER_H
 
-#include "llvm/ADT/StringRef.h"
-
 namespace polycover {
 
-/// Runs a command line. The front ends' programs are in \p FrontEnds.
-/// \returns the exit status.
-int runDriver(int Argc, char **Argv, llvm::StringRef FrontEnds);
+/// The `main` of polycover.
+int runDriver(int Argc, char **Argv);
 
 } // namespace polycover
 
