@@ -15,7 +15,6 @@
 #include "polly/JSONExporter.h"
 #include "polycover/JSCoP/Importer.h"
 #include "polycover/Support/Isl.h"
-#include "polycover/Support/JSONText.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,9 +75,11 @@ Expected<JSCoPFile> JSCoPFile::read(StringRef Path) {
   if (Error Problem = importJSCoP(Ctx, **File, UserSizes()).takeError())
     return Problem;
 
-  Expected<json::Value> Root = parseJSONText(**File);
+  StringRef Text = (*File)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  Expected<json::Value> Root = json::parse(Text);
   if (!Root)
-    return Root.takeError();
+    return createFileError(Path, Root.takeError());
   for (json::Value &Array : listOf(*Root, "arrays"))
     for (json::Value &Size : listOf(Array, "sizes"))
       if (std::optional<int64_t> Number = Size.getAsInteger())

@@ -216,10 +216,9 @@ std::string ScopImporter::addAccesses(const ScopArray &From, Array &To) {
     if (numDims(Each.Elements, isl::dim::out) != From.Seen.Sizes.size())
       return "a relation in '" + Each.Stmt->Name +
              "' has another number of dimensions than the array";
-    if (From.Seen.Sizes.size() > 1 && !Source.hasNewAccessRelation() &&
-        (Source.getElementType() != From.Info->getElementType() ||
-         Source.isMemoryIntrinsic()))
-      return "Polly mixes element types in an array of several dimensions";
+    if (!hasSoundSubscripts(Source))
+      return "the subscripts that Polly recovers in '" + Each.Stmt->Name +
+             "' may not give the address";
 
     Access Acc;
     Acc.Kind = Source.isRead() ? AccessKind::Read : AccessKind::Write;
@@ -228,7 +227,7 @@ std::string ScopImporter::addAccesses(const ScopArray &From, Array &To) {
     Acc.Sure = Acc.Doubt.empty() ? Certainty::Must : Certainty::May;
     Acc.IsFill = isa_and_present<MemSetInst>(Source.getAccessInstruction());
     auto Into = [&](const isl::map &Cells) {
-      return Each.Elements.apply_range(Cells).detect_equalities().coalesce();
+      return coalesced(Each.Elements.apply_range(Cells).detect_equalities());
     };
     isl::map Cells = Into(To.Bytes ? ToBytes : ToElements);
     if (!Valid.is_subset(Trusted).is_true())
@@ -273,7 +272,7 @@ static bool mayWrite(const polly::Scop &S, const Value *Root) {
 }
 
 void ScopImporter::addUntrustedSizes(const ScopArray &From, Array &To) {
-  isl::set Untrusted = To.ValidSizes.subtract(Trusted).coalesce();
+  isl::set Untrusted = coalesced(To.ValidSizes.subtract(Trusted));
   if (isEmpty(Untrusted))
     return;
   isl::set Once = isl::manage(isl_set_from_params(Untrusted.copy()));
@@ -290,7 +289,7 @@ void ScopImporter::addUntrustedSizes(const ScopArray &From, Array &To) {
                    mayWrite(S, From.Info->getBasePtr());
   Access Anything{AccessKind::Read, Certainty::May, Stmt, anyCell(Once, To)};
   Anything.Doubt = "Polly's model holds only at the sizes " +
-                   toString(Trusted.gist(To.ValidSizes).coalesce()) +
+                   toString(coalesced(Trusted.gist(To.ValidSizes))) +
                    ", which it would check at run time";
   To.Accesses.push_back(Anything);
   Anything.Kind = AccessKind::Write;

@@ -19,14 +19,6 @@ static isl::pw_aff constant(isl::ctx Ctx, uint64_t Value) {
   return isl::pw_aff(allSizes(Ctx), integer(Ctx, Value));
 }
 
-/// The one value of \p Size, or null.
-static isl::val fixedValue(const isl::pw_aff &Size) {
-  if (Size.is_null() || !Size.is_cst().is_true() ||
-      isl_pw_aff_n_piece(Size.get()) != 1)
-    return {};
-  return isl::manage(isl_pw_aff_max_val(Size.copy()));
-}
-
 Shape polycover::pollyShape(const polly::ScopArrayInfo &Info,
                             ScopSizes &Sizes) {
   Shape Seen;
@@ -162,18 +154,15 @@ static isl::set fitsInMemory(const Shape &Form, unsigned PointerWidth,
   isl::pw_aff Limit(allSizes(Ctx), integer(Ctx, PointerWidth - 1).pow2());
   isl::val Scale = integer(Ctx, Form.ElementSize);
   for (const isl::pw_aff &Size : Form.Sizes)
-    if (isl::val Fixed = fixedValue(Size); !Fixed.is_null())
+    if (isl::val Fixed = constantOf(Size); !Fixed.is_null())
       Scale = Scale.mul(Fixed);
-  isl::set Fits = allSizes(Ctx), Empty = isl::set::empty(Fits.get_space());
-  for (const isl::pw_aff &Size : Form.Sizes) {
-    if (Size.is_null())
-      return allSizes(Ctx);
-    if (!fixedValue(Size).is_null())
-      continue;
-    Fits = Fits.intersect(Size.scale(Scale).lt_set(Limit));
-    Empty = Empty.unite(Size.eq_set(constant(Ctx, 0)));
-  }
-  return Fits.unite(Empty).coalesce();
+  isl::set Fits = allSizes(Ctx);
+  if (Form.Sizes.front().is_null())
+    return Fits;
+  for (const isl::pw_aff &Size : Form.Sizes)
+    if (constantOf(Size).is_null())
+      Fits = Fits.intersect(Size.scale(Scale).lt_set(Limit));
+  return Fits;
 }
 
 DeclaredShape polycover::declaredShape(const std::optional<Storage> &Declared,
@@ -216,7 +205,7 @@ DeclaredShape polycover::declaredShape(const std::optional<Storage> &Declared,
 /// The number of dimensions in the head.
 static unsigned headLength(const Shape &Form) {
   unsigned Length = Form.Sizes.size();
-  while (Length > 1 && !fixedValue(Form.Sizes[Length - 1]).is_null())
+  while (Length > 1 && !constantOf(Form.Sizes[Length - 1]).is_null())
     --Length;
   return Length;
 }
@@ -225,7 +214,7 @@ static unsigned headLength(const Shape &Form) {
 static isl::val strideOf(const Shape &Form, unsigned Dim, isl::ctx Ctx) {
   isl::val Stride = integer(Ctx, Form.ElementSize);
   for (const isl::pw_aff &Size : drop_begin(Form.Sizes, Dim + 1))
-    Stride = Stride.mul(fixedValue(Size));
+    Stride = Stride.mul(constantOf(Size));
   return Stride;
 }
 
@@ -271,7 +260,7 @@ isl::map polycover::reshape(const Shape &From, const Shape &To,
     isl::set Cells = limitTo(isl::set::universe(Flat.get_space().domain()),
                              Rank, integer(Ctx, Form.ElementSize));
     for (unsigned Dim = FirstLimited; Dim < Rank; ++Dim)
-      Cells = limitTo(Cells, Dim, fixedValue(Form.Sizes[Dim]));
+      Cells = limitTo(Cells, Dim, constantOf(Form.Sizes[Dim]));
     return Flat.intersect_domain(Cells);
   };
   // A subscript of Polly's that runs over its dimension lands in the next row.
@@ -279,4 +268,29 @@ isl::map polycover::reshape(const Shape &From, const Shape &To,
   return Flatten(From, Rank)
       .project_out(isl::dim::in, Rank, 1)
       .apply_range(Flatten(To, Head).reverse());
+}
+
+bool polycover::hasSoundSubscripts(const polly::MemoryAccess &Acc) {
+  const polly::ScopArrayInfo &Info = *Acc.getOriginalScopArrayInfo();
+  if (Info.getNumberOfDimensions() < 2 || Acc.hasNewAccessRelation())
+    return true;
+  Value *Pointer = getLoadStorePointerOperand(Acc.getAccessInstruction());
+  if (!Pointer || Acc.getElementType() != Info.getElementType())
+    return false;
+  // LLVM divides by a size as if the address were a polynomial in it, and so
+  // loses a term such as 2 * (m / 2).
+  auto IsSize = [&](const SCEV *Part) {
+    return isa<SCEVUnknown>(Part) &&
+           any_of(seq(1U, Info.getNumberOfDimensions()), [&](unsigned Dim) {
+             return Info.getDimensionSize(Dim) == Part;
+           });
+  };
+  auto HidesSize = [&](const SCEV *Part) {
+    return !isa<SCEVAddExpr, SCEVMulExpr, SCEVAddRecExpr, SCEVUnknown>(Part) &&
+           SCEVExprContains(Part, IsSize);
+  };
+  const polly::ScopStmt &Stmt = *Acc.getStatement();
+  ScalarEvolution &Evolution = *Stmt.getParent()->getSE();
+  return !SCEVExprContains(
+      Evolution.getSCEVAtScope(Pointer, Stmt.getSurroundingLoop()), HidesSize);
 }

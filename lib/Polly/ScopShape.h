@@ -47,6 +47,10 @@ DeclaredShape declaredShape(const std::optional<Storage> &Declared,
 /// of \p From occupies. Null if that is not affine at the sizes \p Where.
 isl::map reshape(const Shape &From, const Shape &To, const isl::set &Where);
 
+/// Whether the subscripts that Polly has recovered for \p Acc can be trusted to
+/// give its address.
+bool hasSoundSubscripts(const polly::MemoryAccess &Acc);
+
 } // namespace polycover
 
 #endif // POLYCOVER_LIB_POLLY_SCOPSHAPE_H

@@ -137,7 +137,7 @@ isl::set ScopSizes::inProgramTerms(isl::set Sizes) const {
         isl::manage(isl_set_eliminate(Negative.copy(), isl_dim_param, Dim, 1))
             .intersect(between(Ctx, Known.Name, SignBit.zext(Width + 1),
                                APInt::getSignedMaxValue(Width + 1)));
-    Sizes = Sizes.subtract(Negative).unite(Huge).coalesce();
+    Sizes = coalesced(Sizes.subtract(Negative).unite(Huge));
   }
   return Sizes;
 }

@@ -127,7 +127,12 @@ Outcome Conditions::compare(ICmpInst &Compare) {
       ICmpInst::isGE(Predicate))
     Holds = Holds.unite(Left->Value.gt_set(Right->Value));
   isl::set Exact = All.subtract(Left->Wraps).subtract(Right->Wraps);
-  return {Exact.intersect(Holds).coalesce(), Exact.subtract(Holds).coalesce()};
+  return {coalesced(Exact.intersect(Holds)), coalesced(Exact.subtract(Holds))};
+}
+
+static bool endsInAbort(const BasicBlock &Block) {
+  return isa<UnreachableInst>(Block.getTerminator()) && !Block.isEHPad() &&
+         isa_and_present<CallInst>(Block.getTerminator()->getPrevNode());
 }
 
 /// Whether \p I calls a visible function that can abort, as a check of the
@@ -138,7 +143,7 @@ static bool canAbort(const Instruction &I,
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && Seen.insert(Callee).second &&
          any_of(instructions(Callee), [&](const Instruction &Inner) {
-           return isa<UnreachableInst>(Inner) || canAbort(Inner, Seen);
+           return endsInAbort(*Inner.getParent()) || canAbort(Inner, Seen);
          });
 }
 
@@ -156,7 +161,7 @@ EntrySizes polycover::entrySizes(polly::Scop &S, ScopSizes &Sizes) {
       return {All, All};
     BasicBlock *Before = Dominators[Block]->getIDom()->getBlock();
     if (PostDominators.dominates(Block, Before))
-      return Reached[Before];
+      return Reached.lookup_or(Before, EntrySizes{All, None});
     EntrySizes Here{None, None};
     for (BasicBlock *From : predecessors(Block)) {
       // Conditions on arguments do not change around a loop.
@@ -168,7 +173,7 @@ EntrySizes polycover::entrySizes(polly::Scop &S, ScopSizes &Sizes) {
       Here.Certain = Here.Certain.unite(There.Certain.intersect(Taken.True));
     }
     auto Simple = [](const isl::set &Exact, const isl::set &Estimate) {
-      isl::set Merged = Exact.coalesce();
+      isl::set Merged = coalesced(Exact);
       return Merged.n_basic_set().release() > MaxPieces ? Estimate : Merged;
     };
     return {Simple(Here.Possible, All), Simple(Here.Certain, None)};
@@ -176,19 +181,23 @@ EntrySizes polycover::entrySizes(polly::Scop &S, ScopSizes &Sizes) {
 
   SmallPtrSet<const BasicBlock *, 16> Earlier(
       llvm::from_range, inverse_depth_first(S.getEntry()));
-  SmallPtrSet<const Function *, 8> Callees;
-  bool MayStop = false;
+  SmallPtrSet<const BasicBlock *, 16> Later(llvm::from_range,
+                                            depth_first(S.getEntry()));
+  isl::set MayAbort = None;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    if (!Earlier.contains(Block))
+    if (!Earlier.contains(Block) && !Later.contains(Block))
       continue;
     EntrySizes Here = Enter(Block);
-    if (Block == S.getEntry())
-      return {Here.Possible, MayStop ? None : Here.Certain};
     Reached[Block] = Here;
-    MayStop |= any_of(
-        *Block, [&](const Instruction &I) { return canAbort(I, Callees); });
+    SmallPtrSet<const Function *, 8> Callees;
+    if ((endsInAbort(*Block) && !S.contains(Block)) ||
+        any_of(*Block,
+               [&](const Instruction &I) { return canAbort(I, Callees); }))
+      MayAbort = coalesced(MayAbort.unite(Here.Possible));
   }
-  return {All, None};
+  // Runs that abort do not count, even if they do so after the SCoP.
+  EntrySizes Entry = Reached[S.getEntry()];
+  return {Entry.Possible, Entry.Certain.subtract(MayAbort)};
 }
 
 /// The instructions that may write \p Allocation or let its address escape,

@@ -104,8 +104,8 @@ class Harness:
             tally.findings.update({found["kind"] for found in array.get("findings", [])})
             if not program.uses_data:
                 tally.decidable += 1
-                if array["coverage"] == "unknown":
-                    reason = re.sub(r"\d+|\[.*}", "_", array["reason"])
+                if doubt := judge.doubt():
+                    reason = re.sub(r"\d+|\[.*}", "_", doubt)
                     tally.reasons.setdefault(reason, []).append(program.name)
                 elif way == "source":
                     for kind in judge.overlooked():

@@ -49,6 +49,7 @@ class Judge:
             if run.runs and not run.too_long and not run.outside_row
         }
         self.judged = {size: run for size, run in self.clear.items() if run.judged and run.elements}
+        self.is_exact = not program.uses_data and not self.doubt()
 
     def close(self) -> None:
         for members in self.parsed.values():
@@ -59,7 +60,6 @@ class Judge:
 
     def verdict(self) -> Iterator[str]:
         verdict, count = self.array["coverage"], self.array.get("missed_count")
-        is_exact = not self.program.uses_data
         if verdict == "read-only":
             if self.program.is_fresh or any(run.written for run in self.clear.values()):
                 yield "read-only, but it is fresh or written"
@@ -74,10 +74,8 @@ class Judge:
                 covered = self.sets.holds(self.parsed["full_when"], size)
                 if covered and run.incomplete:
                     yield f"full_when includes {size}, where an element is missed"
-                if covered is False and is_exact and not run.incomplete:
-                    yield f"full_when leaves out {size}, where all is written"
             if count is not None and verdict != "unknown":
-                if int(count) > missed or (is_exact and int(count) < missed):
+                if int(count) > missed or (self.is_exact and int(count) < missed):
                     yield f"missed_count is {count}, but {missed} are missed at {size}"
 
     def missed_set(self) -> Iterator[str]:
@@ -87,8 +85,7 @@ class Judge:
                 yield f"the extent is {shape}, but there are {run.elements} elements at {size}"
             elif shape and "missed" in self.parsed and len(run.missed) < 20:
                 answer = self.sets.compare(self.parsed["missed"], size, shape, run.missed)
-                is_exact = not self.program.uses_data and self.array["coverage"] != "unknown"
-                if answer and (not answer[0] or (is_exact and not answer[1])):
+                if answer and (not answer[0] or (self.is_exact and not answer[1])):
                     yield f"the missed set is not {run.missed} at {size}"
 
     def shows(self, kind: str, element: list[int], size: Sizes) -> bool:
@@ -123,8 +120,7 @@ class Judge:
 
     def smallest_witness(self) -> Iterator[str]:
         least = self.array.get("witness", {}).get("parameters", {}).get("n")
-        is_exact = not self.program.uses_data and self.array["coverage"] != "unknown"
-        if least is not None and is_exact and self.program.rank == 1:
+        if least is not None and self.is_exact and self.program.rank == 1:
             for (n, _), run in self.judged.items():
                 if 0 <= n < int(least) and run.missed:
                     yield f"the witness has n = {least}, but n = {n} misses an element too"
@@ -136,6 +132,16 @@ class Judge:
                 for size, run in self.clear.items():
                     if line in run.live_lines:
                         yield f"the write in line {line} is not dead at {size}"
+
+    def doubt(self) -> Optional[str]:
+        """Why the verdict leaves some size undecided, if it does."""
+        if self.array["coverage"] == "unknown":
+            return str(self.array["reason"])
+        if "full_when" in self.parsed:
+            for size, run in self.judged.items():
+                if not run.incomplete and not self.sets.holds(self.parsed["full_when"], size):
+                    return "full_when leaves out a size at which all is written"
+        return None
 
     def overlooked(self) -> set[str]:
         """The failing findings that the runs show and the report lacks."""
