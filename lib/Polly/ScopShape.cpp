@@ -271,7 +271,7 @@ isl::map polycover::reshape(const Shape &From, const Shape &To,
 }
 
 bool polycover::hasSoundSubscripts(const polly::MemoryAccess &Acc) {
-  const polly::ScopArrayInfo &Info = *Acc.getOriginalScopArrayInfo();
+  const polly::ScopArrayInfo &Info = *Acc.getLatestScopArrayInfo();
   if (Info.getNumberOfDimensions() < 2 || Acc.hasNewAccessRelation())
     return true;
   Value *Pointer = getLoadStorePointerOperand(Acc.getAccessInstruction());

@@ -58,7 +58,7 @@ class Harness:
         command: list[Union[str, Path]] = [self.polycover, "--format=json", "-j1"]
         if way == "optimized":
             optimized = self.folder / "programs.bc"
-            compile_it = ["-O2", "-g", "-emit-llvm", "-c", source, "-o", optimized]
+            compile_it = ["-O2", "-g", "-emit-llvm", "-c", str(source), "-o", str(optimized)]
             subprocess.run([self.clang, *flags, *compile_it], check=True)
             command += [optimized]
         else:
@@ -69,7 +69,7 @@ class Harness:
         if done.returncode not in (0, 1):
             sys.exit(f"{way}, {programs[0].name} to {programs[-1].name}: {done.stderr}")
         wanted = {program.name: program.array for program in programs}
-        arrays = collections.defaultdict(list)
+        arrays: dict[str, list[Json]] = collections.defaultdict(list)
         for unit in json.loads(done.stdout)["units"]:
             name = unit["name"].partition(" ")[0]
             arrays[name] += [a for a in unit["arrays"] if a["name"] == wanted.get(name)]
@@ -163,7 +163,8 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="list why programs are undecided")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        harness = Harness(options.build.resolve(), Path(folder), options.way or list(UNKNOWN_LIMITS))
+        ways = options.way or list(UNKNOWN_LIMITS)
+        harness = Harness(options.build.resolve(), Path(folder), ways)
         for programs in batches(options, generate):
             harness.run(programs)
     passed = [summarize(way, tally, options.verbose) for way, tally in harness.tallies.items()]

@@ -22,6 +22,7 @@ from c_support.oracle import INPUTS, Recorder, llvm_tools, source_of, usual_size
 # The least share of programs in which the pass has to change a fill.
 FIRING_LIMITS = {"opt": 0.0, "clang": 0.0}
 
+PASSED = re.compile(r"!Passed\nPass: +polycover-dead-fill\nName: +(\w+)\n(?s:.*?)Function: +(f\d+)")
 HEADERS = ["-w", "-include", str(INPUTS / "plain.h"), "-include", str(INPUTS / "poisoned.h")]
 
 
@@ -153,10 +154,7 @@ class Harness:
             for index, sizes in wrong.items():
                 print(f"{way}: {programs[int(index)].name} differs at n, m = {', '.join(sizes)}")
             self.disagreements += len(wrong)
-            passed = re.findall(
-                r"--- !Passed\nPass: +polycover-dead-fill\nName: +(\w+)\n(?:.*\n)*?Function: +(f\d+)",
-                (self.folder / "remarks.yaml").read_text(),
-            )
+            passed = PASSED.findall((self.folder / "remarks.yaml").read_text())
             self.changes[way].update(change for change, _ in passed)
             self.changed[way] += len({function for _, function in passed})
 

@@ -13,6 +13,7 @@ T = TypeVar("T")
 Lines = list[str]
 Visit = Callable[[str], Lines]  # What to do at an index.
 Bulk = Optional[Callable[[str, str], Lines]]  # The same for a start and a count.
+Way = Callable[[str, str, Visit, Bulk, int], Lines]
 
 STRUCTS = "struct rgb { char r, g, b; };\nstruct padded { char c; int x; };\n"
 
@@ -124,7 +125,8 @@ class Generator:
         return kind, self.fresh("i")
 
     def cover(self, low: str, high: str, visit: Visit, bulk: Bulk, depth: int) -> Lines:
-        ways = [self.by_loop] * 3 + [self.by_downward_loop, self.by_while, self.by_mirror]
+        ways: list[Way] = [self.by_loop, self.by_loop, self.by_loop]
+        ways += [self.by_downward_loop, self.by_while, self.by_mirror]
         if depth > 0:
             ways += [self.by_tiles, self.by_unrolling, self.by_mask, self.by_strides] * 2
             ways += [self.by_halves, self.by_size_branch, self.by_guards, self.by_switch]
@@ -342,7 +344,8 @@ class Generator:
                 return self.bulk_store(f"&{place(low)}", count)
 
             low, high = self.pick(*[("0", size)] * 8, ("1", size), ("0", f"{size} / 2"))
-            return self.cover(low, high, lambda i: act(place(i)), bulk if writes_all else None, depth)
+            at_once = bulk if writes_all else None
+            return self.cover(low, high, lambda i: act(place(i)), at_once, depth)
 
         if self.rank == 1:
             return lines + line(lambda i: f"{array}[{i}]", self.sizes[0], depth)

@@ -81,7 +81,7 @@ class Recorder:
         """Runs each program at its sizes. Lines are those of source_of."""
         source, binary = self.folder / "recorded.c", self.folder / "recorded"
         source.write_text(source_of(programs) + table_of(programs))
-        header = ["-include", INPUTS / "recorded.h"]
+        header = ["-include", str(INPUTS / "recorded.h")]
         subprocess.run([self.clang, "-w", *header, source, self.runtime, "-o", binary], check=True)
         queries = [(index, size) for index, each in enumerate(sizes) for size in each]
         answers = subprocess.run(

@@ -76,9 +76,9 @@ class Sets:
             flat, inside = f"{size} * ({flat}) + {name}", f"{inside} and 0 <= {name} < {size}"
         among = " or ".join(f"{begin} <= {flat} < {end}" for begin, end in ranges) or "false"
         seen = self.parse(f"{{ [{', '.join(names)}] : {inside} and ({among}) }}")
-        fixed = self.call("set_reset_tuple_id", fixed)
-        within = self.call("set_is_subset", fixed, seen, result=c_int) == 1
-        complete = self.call("set_is_subset", seen, fixed, result=c_int) == 1
+        claimed = self.call("set_reset_tuple_id", fixed)
+        within = self.call("set_is_subset", claimed, seen, result=c_int) == 1
+        complete = self.call("set_is_subset", seen, claimed, result=c_int) == 1
         self.free(seen)
-        self.free(c_void_p(fixed.value))
+        self.free(claimed)
         return within, complete
