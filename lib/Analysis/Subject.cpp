@@ -143,12 +143,22 @@ bool Subject::isUpdate(unsigned Write) {
 }
 
 bool Subject::mayRepeat(unsigned Index) {
-  const isl::map &Pattern = access(Index).Cells.pattern();
-  auto [Known, IsNew] = PatternIsInjective.try_emplace(Pattern.get());
-  if (IsNew)
-    Known->second =
-        numDims(Pattern, isl::dim::in) == 0 || Pattern.is_injective().is_true();
-  return !Known->second;
+  const Relation &Touched = access(Index).Cells;
+  const isl::map &Pattern = Touched.pattern();
+  if (numDims(Pattern, isl::dim::in) == 0)
+    return false;
+  if (!Touched.isShared())
+    return !Pattern.is_injective().is_true();
+
+  // { [] -> [] }: the constants and sizes at which two instances collide.
+  std::shared_ptr<const isl::map> &Colliding = Collisions[Pattern.get()];
+  if (!Colliding) {
+    isl::map Pairs = Pattern.apply_range(Pattern.reverse());
+    Pairs = Pairs.intersect(isl::map::lex_lt(Pairs.get_space().domain()));
+    Colliding = std::make_shared<isl::map>(isl::map::from_range(
+        withTuple(Pairs.domain().params().align_params(Pattern.get_space()))));
+  }
+  return !Space.rangeOf({Colliding, Touched.constants()}).empty();
 }
 
 isl::set Subject::elementsOf(const isl::set &Cells) const {

@@ -42,8 +42,10 @@ std::string polycover::spellElements(const Subject &Sub,
                                      const isl::set &Elements) {
   isl::set Simple =
       Elements.gist_params(Sub.sizes()).align_params(Sub.sizes().get_space());
-  // Coalescing takes quadratic time.
-  if (Simple.n_basic_set().release() <= int(MostReportedPieces) / 2)
+  // Coalescing takes quadratic time, and far more with strides.
+  constexpr int MostPlain = 16, MostStrided = 4;
+  bool IsPlain = isl_set_involves_locals(Simple.get()) == isl_bool_false;
+  if (Simple.n_basic_set().release() <= (IsPlain ? MostPlain : MostStrided))
     Simple = coalesced(Simple);
   isl_set *Named = isl_set_set_tuple_name(
       Simple.release(), spellForIsl(Sub.array().Name).c_str());

@@ -22,6 +22,8 @@ namespace {
 struct Cut {
   unsigned Form = 0;
   int64_t At = 0;
+  /// Most pieces have this very bound.
+  bool IsShared = false;
 
   Interval below() const { return {-Interval::Infinity, At - 1}; }
   Interval above() const { return {At, Interval::Infinity}; }
@@ -80,7 +82,7 @@ public:
         if (std::optional<Cut> Line = bestProbedCut(How))
           return apply(*Line, How);
     if (std::optional<Cut> Line = Listed.winner())
-      return apply(*Line, Sight::Listed);
+      return apply(*Line, hasFewStrays(*Line) ? Sight::Exact : Sight::Listed);
     return std::nullopt;
   }
 
@@ -104,6 +106,22 @@ private:
            Interval::fits(At - 1);
   }
 
+  /// Whether \p Line parts a crowd from a few other pieces, such as an unrolled
+  /// loop from its remainder. Those few would follow the crowd into each cell,
+  /// so it pays to ask isl about them.
+  bool hasFewStrays(Cut Line) const {
+    constexpr size_t CrowdPerStray = 32;
+    return Line.IsShared &&
+           CrowdPerStray *
+                   count_if(Whole.Members,
+                            [&](const Member &One) {
+                              return divides(Line.At,
+                                             Space.listedBounds(
+                                                 Line.Form, One.Part->Bounds));
+                            }) <=
+               Whole.Members.size();
+  }
+
   /// Sweeps over the bounds that the sample lists for each form.
   Contest bestListedCut() const {
     Sample Pieces = sample(32);
@@ -122,8 +140,9 @@ private:
         Starts[Index] = Values.Low;
         Ends[Index] = Values.High + 1;
       }
-      sort(Starts);
-      sort(Ends);
+      // llvm::sort would call qsort, which is slower.
+      std::sort(Starts.begin(), Starts.end());
+      std::sort(Ends.begin(), Ends.end());
       Interval Inside = Space.bounds(Form, Whole.Bounds);
       for (size_t Started = 0, Ended = 0; Ended < Count;) {
         int64_t At = Started < Count ? std::min(Starts[Started], Ends[Ended])
@@ -139,7 +158,7 @@ private:
         // once for each of them. That counts as free.
         size_t Sharing = std::max(Started - Below, Ended - EndedBefore);
         if (Count > FewMembers && 8 * Sharing >= 7 * Count)
-          Cuts.offer({Form, At}, 0, 0);
+          Cuts.offer({Form, At, /*IsShared=*/true}, 0, 0);
         else
           Cuts.offer({Form, At}, Below, Count - Ended);
       }

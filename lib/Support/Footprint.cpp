@@ -314,7 +314,8 @@ Footprint Geometry::rangeOf(const Relation &Map) {
     Stamper(*this, Shape, Map.constants(), Result).run();
   if (all_of(Result, [](const Piece &Part) { return Part.IsExact; }))
     return Result;
-  return footprintOf(Map.get().range());
+  isl::set Range = Map.get().range();
+  return footprintOf(numDims(Range) == 0 ? Range.params() : Range);
 }
 
 isl::space Geometry::space() const {

@@ -178,6 +178,18 @@ Interval Forms::evaluate(const Linear &Terms, const Ranges &Set,
   return Sum;
 }
 
+Interval Forms::lookUp(const Linear &Terms, const Ranges &Set) const {
+  for (const Range &Item : Set) {
+    const Linear &Known = terms(Item.Form);
+    if (Known.size() != Terms.size() || Known.front().first != Terms.front().first)
+      continue;
+    int64_t Factor = Terms.front().second / Known.front().second;
+    if (auto Rest = polycover::addScaled(Terms, -Factor, Known); Rest && Rest->empty())
+      return ::addScaled({0, 0}, Factor, listedBounds(Item.Form, Set));
+  }
+  return {};
+}
+
 Interval Forms::bounds(unsigned Form, const Ranges &Set) const {
   const Linear &Terms = terms(Form);
   if (Terms.size() == 1)
@@ -200,7 +212,7 @@ Interval Forms::bestBounds(unsigned Form, const Ranges &Set) const {
         continue;
       Tried = Factor;
       if (auto Rest = polycover::addScaled(terms(Form), -Factor, Known))
-        Best = Best & ::addScaled(evaluate(*Rest, Set), Factor,
+        Best = Best & ::addScaled(evaluate(*Rest, Set) & lookUp(*Rest, Set), Factor,
                                   listedBounds(Item.Form, Set));
     }
   }

@@ -157,6 +157,8 @@ private:
   unsigned addVariable(Variable New);
   unsigned number(const Linear &Terms);
   Interval variableBounds(unsigned Number, const Ranges &Set) const;
+  /// The bounds of \p Terms, if they are a multiple of a form in \p Set.
+  Interval lookUp(const Linear &Terms, const Ranges &Set) const;
   Interval evaluate(const Linear &Terms, const Ranges &Set,
                     unsigned Without = ~0U) const;
 
