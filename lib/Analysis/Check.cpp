@@ -33,15 +33,7 @@ static void mergeEnd(ArrayResult &Known, ArrayResult Next) {
     std::swap(Known, Next);
   Known.FailsRequirement |= Next.FailsRequirement;
   for (Finding &New : Next.Findings)
-    if (none_of(Known.Findings, [&](const Finding &Old) {
-          return std::tie(Old.Message, Old.Loc.Line, Old.Loc.Column) ==
-                 std::tie(New.Message, New.Loc.Line, New.Loc.Column);
-        }))
-      Known.Findings.insert(partition_point(Known.Findings,
-                                            [&](const Finding &Old) {
-                                              return Old.Kind <= New.Kind;
-                                            }),
-                            New);
+    addUnlessRepeated(std::move(New), Known.Findings);
   for (std::string &Note : Next.Skipped)
     if (!is_contained(Known.Skipped, Note))
       Known.Skipped.push_back(std::move(Note));

@@ -62,9 +62,10 @@ static std::string explainOpenExtent(Subject &Sub, const Shortfall &Rest) {
   std::string Progress;
   if (Rest.Unproved.empty() && isInhabited(Rest.Wanted) &&
       isl_set_is_bounded(Rest.Wanted.get()) == isl_bool_true) {
-    isl::pw_aff Last = isl::manage(isl_set_dim_max(Rest.Wanted.copy(), 0));
-    Progress = std::string(Sub.rank() > 1 ? "rows" : "elements") + " 0 to " +
-               describeValue(Last) + " are complete, but ";
+    std::string Last = describeValue(Rest.Wanted.dim_max(0));
+    Progress = Sub.rank() > 1 ? "row" : "element";
+    Progress +=
+        (Last == "0" ? " 0 is" : "s 0 to " + Last + " are") + " complete, but ";
   }
   return Progress + "the extent is not known; --extent '" + Arr.Name + "=" +
          join(Sizes, ",") + "' decides it";

@@ -149,12 +149,8 @@ std::optional<Evidence> polycover::findEvidence(const Subject &Sub,
   Best->Point = Values.drop_front(Names.size()).vec();
   for (const isl::val &Subscript : ArrayRef(Best->Point).take_front(Sub.rank()))
     Best->Example.Element.push_back(toString(Subscript));
-  // A long list of sizes would bury those that matter.
-  constexpr size_t FewParameters = 3;
-  Best->When =
-      describeWhen(Names.size() <= FewParameters
-                       ? Best->Example.Parameters
-                       : relevantParameters(Sub, Fault, Best->Example));
+  if (!Names.empty())
+    Best->When = describeWhen(relevantParameters(Sub, Fault, Best->Example));
   if (hasFailed(Sub.ctx()))
     return std::nullopt;
   return Best;
@@ -173,9 +169,30 @@ bool FindingList::hasEnough(FindingKind Kind) const {
   return Counts[unsigned(Kind)] >= MostOfAKind;
 }
 
+void polycover::addUnlessRepeated(Finding New, std::vector<Finding> &Findings) {
+  auto Blamed = [](const Finding &Each) {
+    const Location &Other =
+        Each.Notes.empty() ? Each.Loc : Each.Notes.front().Loc;
+    // A statement can read and write out of bounds, but overlaps only once.
+    bool IsOfPair =
+        Each.Kind == FindingKind::Overlap || Each.Kind == FindingKind::Race;
+    return std::tuple(Each.Kind, StringRef(Each.Loc.File), Each.Loc.Line,
+                      Each.Loc.Column, ArrayRef(Each.Statements),
+                      IsOfPair ? std::pair(Other.Line, Other.Column)
+                               : std::pair(0U, 0U),
+                      IsOfPair ? StringRef() : StringRef(Each.Message));
+  };
+  if (any_of(Findings,
+             [&](const Finding &Old) { return Blamed(Old) == Blamed(New); }))
+    return;
+  auto Place = partition_point(
+      Findings, [&](const Finding &Old) { return Old.Kind <= New.Kind; });
+  Findings.insert(Place, std::move(New));
+}
+
 void FindingList::moveTo(ArrayResult &Result) {
   for (auto &[Rank, Each] : Found)
-    Result.Findings.push_back(std::move(Each));
+    addUnlessRepeated(std::move(Each), Result.Findings);
   for (FindingKind Kind : AllFindingKinds)
     if (hasEnough(Kind))
       Result.Skipped.push_back(("the search for '" + nameOf(Kind) +

@@ -41,7 +41,10 @@ isl::set certainPart(const Subject &Sub, const isl::set &Set);
 std::optional<Evidence> findEvidence(const Subject &Sub,
                                      llvm::ArrayRef<isl::set> Parts);
 
-/// Gathers one check's findings on an array.
+/// Adds \p New after the \p Findings of its kind, unless one says the same.
+void addUnlessRepeated(Finding New, std::vector<Finding> &Findings);
+
+/// Gathers the findings on an array.
 class FindingList {
 public:
   /// More findings of one kind would tell the reader nothing new.

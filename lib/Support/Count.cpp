@@ -332,11 +332,12 @@ static std::pair<isl::set, isl::val> countSomewhere(ArrayRef<isl::set> Parts,
   isl::pw_aff Count = countAt(Parts, isl::set(Point));
   if (Count.is_null())
     return {};
-  return {isl::set(Point), Count.eval(Point)};
+  return {isl::set(Point), greatestOf(Count)};
 }
 
-isl::val polycover::constantCount(ArrayRef<isl::set> Parts,
-                                  const isl::set &Sizes) {
+isl::val polycover::constantCount(ArrayRef<isl::set> Parts, isl::set Sizes) {
+  for (const isl::set &Part : Parts)
+    Sizes = Sizes.align_params(Part.get_space());
   if (!isInhabited(Sizes))
     return {};
   auto [First, Count] = countSomewhere(Parts, Sizes);

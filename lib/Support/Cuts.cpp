@@ -77,8 +77,10 @@ public:
     if (Whole.Members.size() < 2)
       return std::nullopt;
     Contest Listed = bestListedCut();
-    if (Whole.Members.size() > 2 * FewMembers && !Listed.isBalanced())
-      for (Sight How : {Sight::Derived, Sight::Exact})
+    // A keener sight pays only for more members.
+    for (auto [How, Least] : {std::pair(Sight::Derived, 2 * FewMembers),
+                              std::pair(Sight::Exact, 8 * FewMembers)})
+      if (Whole.Members.size() > Least && !Listed.isBalanced())
         if (std::optional<Cut> Line = bestProbedCut(How))
           return apply(*Line, How);
     if (std::optional<Cut> Line = Listed.winner())

@@ -1,14 +1,21 @@
 find_package(GTest REQUIRED)
 
 add_executable(polycover-unit-tests
-  PictureTest.cpp
+  CoverageTest.cpp
   DifferentialTest.cpp
+  FillPlanTest.cpp
+  FindingsTest.cpp
+  JSCoPTest.cpp
+  MatmulTest.cpp
   Oracle.cpp
+  PictureTest.cpp
   RandomProgram.cpp
+  SupportTest.cpp
   WordingTest.cpp)
 polycover_configure_target(polycover-unit-tests)
 set_target_properties(polycover-unit-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(polycover-unit-tests PRIVATE
-  PolyCover::Driver PolyCover::StaticBase GTest::gtest_main)
+  PolyCover::Driver PolyCover::Transform PolyCover::StaticBase
+  GTest::gtest_main)
 add_test(NAME unit COMMAND polycover-unit-tests --gtest_brief=1)

@@ -3,31 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// POLYCOVER_SEEDS=FIRST:COUNT chooses other programs than the few for CI.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Checking.h"
 #include "Oracle.h"
+#include "Seeds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include <cstdlib>
 #include <numeric>
 
 using namespace llvm;
 using namespace polycover;
 using namespace polycover::test;
-
-static auto seeds(uint64_t Count) {
-  uint64_t First = 0;
-  if (const char *Choice = std::getenv("POLYCOVER_SEEDS")) {
-    auto [From, HowMany] = StringRef(Choice).split(':');
-    EXPECT_FALSE(From.getAsInteger(10, First) ||
-                 HowMany.getAsInteger(10, Count));
-  }
-  return seq(First, First + Count);
-}
 
 static isl::set atSize(isl::set Set, const Point &Size) {
   for (auto [Name, Value] : zip(ArrayRef<const char *>{"N", "M"}.vec(), Size))

@@ -15,7 +15,7 @@ namespace polycover {
 /// The number of points in the disjoint sets \p Parts, if that is shown to be
 /// the same finite number at all of \p Sizes; otherwise null. The time does not
 /// depend on how many there are.
-isl::val constantCount(llvm::ArrayRef<isl::set> Parts, const isl::set &Sizes);
+isl::val constantCount(llvm::ArrayRef<isl::set> Parts, isl::set Sizes);
 
 } // namespace polycover
 

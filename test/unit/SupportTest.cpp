@@ -1,0 +1,183 @@
+//===- SupportTest.cpp - The fast methods against plain isl ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checking.h"
+#include "RandomProgram.h"
+#include "Seeds.h"
+#include "polycover/Support/Count.h"
+#include "polycover/Support/IslParse.h"
+#include "polycover/Support/Partition.h"
+
+using namespace llvm;
+using namespace polycover;
+using namespace polycover::test;
+
+TEST(Isl, CoalescingAddsNoPoints) {
+  IslContext Ctx;
+  const char *Text = "{ [i] : 0 <= i <= 1; [i] : 0 <= i <= 4 and i mod 2 = 0 }";
+  isl::set Set(Ctx, Text);
+  EXPECT_TRUE(sameSet(toString(coalesced(Set)), Text));
+  EXPECT_TRUE(sameSet(toString(Set), Text));
+  EXPECT_EQ(
+      piecesOf(coalesced(isl::set(Ctx, "[n] -> { : n = 1 or 2 <= n <= 5 }")))
+          .size(),
+      1U);
+}
+
+TEST(Isl, ExtremesIgnoreEmptyPieces) {
+  IslContext Ctx;
+  isl::set Empty(Ctx, "{ [i, j] : 3 <= i and 1 <= 7i - 5j <= 2 }");
+  Empty =
+      fixDimension(Empty.upper_bound_val(isl::dim::set, 0, isl::val(Ctx, 9)),
+                   isl::dim::set, 1, isl::val(Ctx, 6));
+  for (int Value : {-4, 4}) {
+    isl::set Both =
+        Empty.unite(isl::set(Ctx, "{ [" + std::to_string(Value) + ", 0] }"));
+    EXPECT_EQ(toString(leastOf(Both, 0)), std::to_string(Value));
+    EXPECT_EQ(toString(greatestOf(Both, 0)), std::to_string(Value));
+  }
+}
+
+TEST(Isl, SpellsNamesThatItCanReadBack) {
+  IslContext Ctx;
+  for (auto [Name, Spelled] : {std::pair("0", "v0"), std::pair("r#1", "r_1"),
+                               std::pair("Min", "Min_"), std::pair("n", "n")}) {
+    EXPECT_EQ(spellForIsl(Name), Spelled);
+    EXPECT_EQ(parameterNames(cantFail(parseSize(Ctx, Spelled)).domain()),
+              std::vector<std::string>{Spelled});
+  }
+}
+
+TEST(Isl, RefusesTextPastItsLimits) {
+  IslContext Ctx;
+  auto Repeat = [](const std::string &Part, int Times) {
+    std::string Text;
+    while (Times--)
+      Text += Part;
+    return Text;
+  };
+  for (auto [Text, Cause] : std::vector<std::pair<std::string, std::string>>{
+           {"{ [" + Repeat("(", 100000), "nested deeper"},
+           {"{ [i] : " + Repeat("not ", 100000) + "i > 0 }", "nested deeper"},
+           {"{ [" + Repeat("0, ", 70) + "0] }", "more dimensions"},
+           {"{ [" + Repeat("0, ", 70000) + "0] }", "a list is longer"},
+           {"{ [" + Repeat("9", 5000) + "] }", "a number is longer"},
+           {Repeat(" ", 2000000), "longer than the limit"},
+           {"{ rat: [i] : 0 <= i <= 1 }", "rational"},
+           {"{ [i] } junk", "not an affine set"},
+           {"[n] -> { [i] : i * n > 0 }", "not an affine set"}}) {
+    Expected<isl::set> Set = parseSet(Ctx, Text);
+    ASSERT_FALSE(bool(Set)) << Cause;
+    std::string Message = toString(Set.takeError());
+    EXPECT_NE(Message.find(Cause), std::string::npos) << Message;
+  }
+}
+
+/// The array of a random program, with sizes that have no upper bound.
+static Array unboundedArray(isl::ctx Ctx, uint64_t Seed) {
+  RandomProgram Program = randomProgram(Seed);
+  Program.IsOpen = false;
+  Array Arr = cantFail(importJSCoP(Ctx, {Program.toJSCoP(), "random"}, {}))
+                  .Arrays.front();
+  Arr.ValidSizes = isl::set(Ctx, "[N, M] -> { : N >= 0 and M >= 0 }");
+  return Arr;
+}
+
+TEST(Partition, MatchesSubtractingAUnion) {
+  unsigned Compared = 0, All = 0;
+  for (uint64_t Seed : seeds(100)) {
+    IslContext Ctx;
+    Array Arr = unboundedArray(Ctx, Seed);
+    Budget Limit(Ctx, DefaultBudget / 4);
+    Geometry Space(Ctx, Arr.Shape.size());
+    isl::set Extent = isl::set::universe(Space.space())
+                          .intersect_params(Arr.ValidSizes)
+                          .lower_bound_si(isl::dim::set, 0, 0);
+    isl::union_set Plain = Extent;
+    std::vector<Footprint> Touched;
+    for (const Access &Acc : Arr.Accesses) {
+      Touched.push_back(Space.rangeOf(Acc.Cells));
+      Plain = Plain.subtract(isl::union_map(Acc.Cells.get()).range());
+    }
+    std::vector<const Footprint *> Covers;
+    for (const Footprint &Each : Touched)
+      Covers.push_back(&Each);
+    Footprint Whole = Space.footprintOf(Extent);
+    bool Agrees =
+        Plain.is_equal(unionOf(Space.space(), uncovered(Space, &Whole, Covers)))
+            .is_true() &&
+        isCovered(Space, &Whole, Covers) == isEmpty(Plain);
+
+    Neighbours Meetings(Space, Whole, Covers);
+    SmallVector<unsigned> Near = Meetings.of(0);
+    isl::set First = Arr.Accesses[0].Cells.get().range().intersect(Extent);
+    for (unsigned Other = 1; Other < Covers.size(); ++Other)
+      Agrees &=
+          is_contained(Near, Other) ||
+          isEmpty(First.intersect(Arr.Accesses[Other].Cells.get().range()));
+    ++All;
+    Compared += !Limit.failed();
+    EXPECT_TRUE(Limit.failed() || Agrees) << "seed " << Seed;
+  }
+  EXPECT_GE(10 * Compared, 9 * All);
+}
+
+TEST(Partition, SeparatesPiecesThatShareNoForm) {
+  // Wedges around the origin, each with its own slopes.
+  for (int Omitted : {-1, 37}) {
+    IslContext Ctx;
+    Geometry Space(Ctx, 2);
+    std::vector<Footprint> Wedges;
+    for (int Slope = 0; Slope < 100; ++Slope)
+      if (Slope != Omitted)
+        Wedges.push_back(Space.footprintOf(
+            isl::set(Ctx, "{ [i, j] : " + std::to_string(Slope) + "i <= 7j < " +
+                              std::to_string(Slope + 1) + "i }")));
+    std::vector<const Footprint *> Covers;
+    for (const Footprint &Each : Wedges)
+      Covers.push_back(&Each);
+    Footprint Whole =
+        Space.footprintOf(isl::set(Ctx, "{ [i, j] : 0 <= 7j < 100i }"));
+    EXPECT_TRUE(sameSet(
+        toString(unionOf(Space.space(), uncovered(Space, &Whole, Covers))),
+        Omitted < 0 ? "{ [i, j] : false }" : "{ [i, j] : 37i <= 7j < 38i }"));
+  }
+}
+
+TEST(Count, MatchesVisitingEachPoint) {
+  for (uint64_t Seed : seeds(100)) {
+    IslContext Ctx;
+    Array Arr = unboundedArray(Ctx, Seed);
+    isl::set Sizes(Ctx, "[N, M] -> { : N = 23 and M = 9 }");
+    for (isl::set Set : {Arr.Accesses.back().Cells.get().range(),
+                         Arr.Accesses.back().Cells.get().wrap().flatten()}) {
+      isl::set Fixed = Set.intersect_params(Sizes).project_out_all_params();
+      EXPECT_EQ(toString(constantCount(Set, Sizes)),
+                toString(isl::manage(isl_set_count_val(Fixed.get()))))
+          << toString(Set);
+    }
+  }
+}
+
+TEST(Count, DoesNotVisitPoints) {
+  IslContext Ctx;
+  Budget Limit(Ctx, 100000);
+  for (auto [Set, Count] :
+       {std::pair("{ [i, j] : 0 <= j <= i < 1000000000000 }",
+                  "500000000000500000000000"),
+        std::pair("{ [i, j] : 0 <= i, j < 3000000 and (i + j) mod 3 = 0 }",
+                  "3000000000000"),
+        std::pair("{ [x] : 0 <= x < 1000000000000 and x mod 1000000 < 10 }",
+                  "10000000"),
+        std::pair("[n] -> { [i] : n <= i < n + 12 and i mod 3 = 0 }", "4"),
+        std::pair("[n] -> { [i] : n <= i < n + 13 and i mod 3 = 0 }", ""),
+        std::pair("[n] -> { [i] : 0 <= i <= 5 and (i < 5 or n != 123456) }",
+                  ""),
+        std::pair("{ [i] : i >= 0 }", "")})
+    EXPECT_EQ(toString(constantCount(isl::set(Ctx, Set), allSizes(Ctx))), Count)
+        << Set;
+  EXPECT_FALSE(Limit.spent());
+}
