@@ -1,8 +1,30 @@
 polycover_add_library(LLVM SOURCES
+  Addresses.cpp
+  ArrayImporter.cpp
+  Collector.cpp
+  Conditions.cpp
+  Effects.cpp
+  Flow.cpp
+  ForwardLoads.cpp
+  HandOn.cpp
+  Importer.cpp
+  Integers.cpp
+  Layout.cpp
   Library.cpp
+  Loops.cpp
+  Measure.cpp
+  Naming.cpp
+  Placer.cpp
+  Polynomial.cpp
+  Prepare.cpp
   Source.cpp
   Storage.cpp
+  Symbols.cpp
+  Terms.cpp
+  Uses.cpp
   Variables.cpp
+  Witnesses.cpp
+  Workspace.cpp
   DEPENDS PolyCover::Analysis)
 target_precompile_headers(PolyCoverLLVM PRIVATE Precompiled.h)
 target_compile_options(PolyCoverLLVM PRIVATE

@@ -109,18 +109,12 @@ static bool isMangledConst(const Function &Callee, unsigned Index,
           Types[Index].ends_with(" const&"));
 }
 
-bool polycover::isDeclaredConst(const CallBase &Call, unsigned Argument) {
+/// The type that the callee's debug information gives the pointer \p Place.
+static const DIDerivedType *declaredPointer(const CallBase &Call, unsigned Place) {
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee || Argument >= Callee->arg_size() ||
-      Callee->hasParamAttribute(Argument, Attribute::StructRet))
-    return false;
-  unsigned Hidden = Callee->hasStructRetAttr();
-  unsigned Index = Argument - std::min(Argument, Hidden);
-  unsigned Count = Callee->arg_size() - Hidden;
-  const DISubprogram *Info = Callee->getSubprogram();
+  const DISubprogram *Info = Callee ? Callee->getSubprogram() : nullptr;
   if (!Info || !Info->getType())
-    return isMangledConst(*Callee, Index, Count);
-
+    return nullptr;
   // A struct that is passed by value can take up any number of arguments, so
   // the declared pointers are matched with the IR's pointers alone.
   SmallVector<const DIDerivedType *> Pointers;
@@ -130,11 +124,30 @@ bool polycover::isDeclaredConst(const CallBase &Call, unsigned Argument) {
             dyn_cast_or_null<DIDerivedType>(plainType(Types[At])))
       Pointers.push_back(Pointer);
   SmallVector<unsigned> Places;
-  for (const llvm::Argument &Arg : Callee->args())
+  for (const Argument &Arg : Callee->args())
     if (Arg.getType()->isPointerTy() && !Arg.hasStructRetAttr() &&
         !Arg.hasByValAttr())
       Places.push_back(Arg.getArgNo());
-  const auto *Place = find(Places, Argument);
-  return Places.size() == Pointers.size() && Place != Places.end() &&
-         isConst(Pointers[Place - Places.begin()]->getBaseType());
+  const auto *Found = find(Places, Place);
+  return Places.size() == Pointers.size() && Found != Places.end()
+             ? Pointers[Found - Places.begin()]
+             : nullptr;
+}
+
+bool polycover::isDeclaredConst(const CallBase &Call, unsigned Argument) {
+  if (const DIDerivedType *Pointer = declaredPointer(Call, Argument))
+    return isConst(Pointer->getBaseType());
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Argument >= Callee->arg_size() || Callee->hasStructRetAttr())
+    return false;
+  return isMangledConst(*Callee, Argument, Callee->arg_size());
+}
+
+std::optional<uint64_t> polycover::declaredPointeeSize(const CallBase &Call,
+                                                       unsigned Argument) {
+  const DIDerivedType *Pointer = declaredPointer(Call, Argument);
+  if (!Pointer)
+    return std::nullopt;
+  const DIType *Pointee = pointeeType(Pointer);
+  return std::max<uint64_t>(Pointee ? Pointee->getSizeInBits() / 8 : 0, 1);
 }

@@ -32,6 +32,11 @@ llvm::Expected<std::vector<UnitResult>>
 checkModule(const llvm::Module &M, const CheckOptions &Options,
             FunctionScope Scope = FunctionScope::OutsideSystemHeaders);
 
+/// The same for one function; the result has at most one unit.
+llvm::Expected<std::vector<UnitResult>>
+checkFunction(const llvm::Function &F, const CheckOptions &Options,
+              FunctionScope Scope = FunctionScope::OutsideSystemHeaders);
+
 /// The integer that a parameter stands for.
 struct ParameterOrigin {
   /// An argument or an instruction outside all loops. It need not dominate a
@@ -50,6 +55,9 @@ struct FillOrigin {
   /// callee allocates it.
   llvm::Value *Root = nullptr;
   uint64_t ElementSize = 1;
+  /// { : }: the sizes of which the model says nothing, such as two negative
+  /// factors. The fill has to stay as it is there.
+  isl::set Exceptions;
 };
 
 struct RewritableUnit {

@@ -40,6 +40,10 @@ bool isDeclaredUnsigned(const llvm::Value &V);
 /// Whether the callee's declaration makes \p Argument a pointer to const.
 bool isDeclaredConst(const llvm::CallBase &Call, unsigned Argument);
 
+/// The size of what the callee declares \p Argument to point to; 1 for `void`.
+std::optional<uint64_t> declaredPointeeSize(const llvm::CallBase &Call,
+                                            unsigned Argument);
+
 struct ByteRange {
   uint64_t Begin = 0, End = 0;
 };

@@ -1,0 +1,548 @@
+//===- ArrayImporter.cpp - One array of a function to the model -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// First the sizes at which the array exists are found. Knowing them, its accesses
+// are evaluated, which gives simple terms. Last, the symbols that are no
+// parameters are quantified away.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ArrayImporter.h"
+#include "Collector.h"
+#include "HandOn.h"
+#include "Naming.h"
+#include "polycover/Support/Budget.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace polycover;
+
+namespace {
+class ArrayImporter {
+public:
+  ArrayImporter(const FunctionImport &Shared, const Root &Array, ArrayUses Uses);
+
+  void run(ImportedArray &Result);
+
+private:
+  bool isRewriting() const { return Shared.Aim == Purpose::Rewrite; }
+  void findBirth();
+  void measure();
+  void findValidRuns();
+  void excludeFailures(bool InLoops);
+  void focus();
+  std::vector<Layout> layouts();
+  void addInitialContents(Collector &Accesses);
+  void evaluate();
+  void findParameters();
+  void describeRuns(Array &Model, Naming &Names);
+  void describeAccesses(ImportedArray &Result, Naming &Names);
+  void describeOrigins(ImportedArray &Result, Naming &Names);
+
+  const FunctionImport &Shared;
+  const Root &Array;
+  const Storage &Declared;
+  ArrayUses Uses;
+  Terms Atoms;
+  Evaluator Eval;
+
+  /// The block in which the array comes to be.
+  Evaluator::Block Birth = nullptr;
+  /// The sizes that the user gives, or none.
+  SmallVector<Polynomial, 4> GivenSizes;
+  bool IsOpen = false;
+  std::optional<Measure> Size;
+  RunSets Runs;
+  /// { Point[] }: where the array is made, whatever its size; and the runs that
+  /// may not count, for a reason that is not exactly known.
+  isl::set Made, Doubtful, Exceptions;
+
+  Layout Shape;
+  std::vector<Effect> Effects;
+  SmallVector<Collector::Stray> Strays;
+  HandOn Leaving;
+  /// What the allocation itself writes, and the uses of the storage it moves.
+  Touch Initial;
+  ArrayUses Moved;
+};
+} // namespace
+
+ArrayImporter::ArrayImporter(const FunctionImport &Shared, const Root &Array,
+                             ArrayUses Uses)
+    : Shared(Shared), Array(Array), Declared(Array.Declared),
+      Uses(std::move(Uses)), Atoms(Shared.Ctx, Shared.Graph.deepestNest()),
+      Eval(Shared.F, Shared.Graph, Atoms, Shared.Sizes, *Array.Pointer,
+           isRewriting() ? Allocations::MayFail : Allocations::Succeed) {}
+
+void ArrayImporter::findBirth() {
+  const auto *Made = dyn_cast<Instruction>(Array.Pointer);
+  Birth = Made ? Made->getParent() : &Shared.F.function().getEntryBlock();
+  SmallVector<const Instruction *> Starts;
+  if (isa<AllocaInst>(Array.Pointer))
+    for (const User *U : Array.Pointer->users())
+      if (const auto *Marker = dyn_cast<IntrinsicInst>(U);
+          Marker && Marker->getIntrinsicID() == Intrinsic::lifetime_start)
+        Starts.push_back(Marker);
+  if (Starts.size() == 1 && all_of(Uses.Touches, [&](const Touch &Each) {
+        return !Uses.Pointers.contains(Each.Pointer) ||
+               Shared.F.dominators().dominates(Starts[0], Each.At);
+      }))
+    Birth = Starts[0]->getParent();
+  Runs.Base = Shared.Graph.loopOf(Birth);
+}
+
+/// The first `memset` outside loops, whose length suggests a shape.
+static const Touch *findBulkFill(const ArrayUses &Uses, const Flow &Graph) {
+  const Touch *First = nullptr;
+  for (const Touch &Each : Uses.Touches)
+    if (Each.IsFill && Each.Bytes && !Each.Bytes->Factors.empty() &&
+        !Graph.loopOf(Each.At->getParent()) &&
+        (!First || Graph.positionOf(*Each.At) < Graph.positionOf(*First->At)))
+      First = &Each;
+  return First;
+}
+
+void ArrayImporter::measure() {
+  Size.emplace(Eval);
+  GivenSizes.clear();
+  if (!Declared.Bytes || Declared.Kind == StorageKind::Argument)
+    for (const isl::pw_aff &Given : Shared.Sizes.extentOf(Declared.Name))
+      GivenSizes.push_back(Eval.fromUser(Given));
+  if (!GivenSizes.empty()) {
+    if (GivenSizes.size() == 1)
+      for (const Product &Inner : Declared.InnerSizes)
+        GivenSizes.push_back(static_cast<int64_t>(Inner.Scale));
+    return Size->take(GivenSizes, std::max<uint64_t>(Declared.ElementSize, 1));
+  }
+  if (Declared.Bytes)
+    return Size->take(*Declared.Bytes, Birth);
+  IsOpen = true;
+  if (const Touch *Fill = findBulkFill(Uses, Shared.Graph))
+    Size->take(*Fill->Bytes, Fill->At->getParent());
+  if (Size->bytes().Sizes.size() < 2)
+    Size.emplace(Eval);
+}
+
+/// Whether \p V is computed from sizes or counters, and not from data alone.
+static bool mayDependOnSizes(const Value &V, ArrayRef<const Value *> Sizes,
+                             unsigned Depth = 0) {
+  if (isa<Argument>(V))
+    return V.getType()->isIntegerTy();
+  const auto *I = dyn_cast<Instruction>(&V);
+  if (!I || is_contained(Sizes, I) || isa<PHINode>(I) || Depth > 6)
+    return I;
+  return !I->mayReadOrWriteMemory() &&
+         any_of(I->operands(), [&](const Value *Operand) {
+           return mayDependOnSizes(*Operand, Sizes, Depth + 1);
+         });
+}
+
+/// Takes the runs that abort, or break an assumption, out of the valid ones.
+void ArrayImporter::excludeFailures(bool InLoops) {
+  SmallVector<const Value *> Sizes;
+  for (AtomId Id : Runs.Parameters)
+    Sizes.push_back(Atoms[Id].Origin);
+  auto Exclude = [&](Evaluator::Block At, const Value &Condition,
+                     function_ref<isl::set()> Failing) {
+    const Loop *L = Shared.Graph.loopOf(At);
+    if ((L != nullptr) != InLoops || !mayDependOnSizes(Condition, Sizes) ||
+        hasFailed(Shared.Ctx))
+      return;
+    isl::set Points = Failing().intersect(Eval.pointsOf(At));
+    Symbols Locals = Terms::symbolsOf(Points);
+    erase_if(Locals, [&](AtomId Id) { return !Atoms[Id].Scope || !L; });
+    isl::set Sometime =
+        resized(resized(forSome(Points, Locals), 0), numDims(Points));
+    if (Locals.empty()) {
+      Runs.Valid = Runs.Valid.subtract(Sometime).coalesce();
+      return;
+    }
+    Eval.addFact(L, Points.complement());
+    Witnesses Evidence(Eval, Runs);
+    if (!all_of(Locals, [&](AtomId Id) { return Evidence.isFree(Id); }))
+      Doubtful = Doubtful.unite(Sometime);
+  };
+  for (Edge Fatal : Shared.Graph.fatalEdges()) {
+    const Instruction *Jump = Fatal.From->getTerminator();
+    // A `switch` on a merge of constants is how clang leaves scopes.
+    if (isa<BranchInst>(Jump) ||
+        (isa<SwitchInst>(Jump) && !isa<PHINode>(Jump->getOperand(0))))
+      Exclude(Fatal.From, *Jump->getOperand(0),
+              [&] { return Eval.whereTaken(Fatal); });
+  }
+  for (const Instruction *Assume : Shared.Graph.assumptions())
+    Exclude(Assume->getParent(), *Assume->getOperand(0), [&] {
+      return Eval.whereIs(*Assume->getOperand(0), false, Assume->getParent());
+    });
+}
+
+void ArrayImporter::findParameters() {
+  Runs.Parameters.clear();
+  auto Add = [&](const Polynomial &P, auto &Self) -> void {
+    for (AtomId Id : Atoms.symbolsOf(P))
+      if (!is_contained(Runs.Parameters, Id)) {
+        Runs.Parameters.push_back(Id);
+        Self(Polynomial::of(Atoms[Id].Factors), Self);
+      }
+  };
+  for (const Polynomial &Each : Size->bytes().Sizes)
+    Add(Each, Add);
+  for (const Polynomial &Each : drop_begin(Shape.Sizes, Shape.IsOpen))
+    Add(Atoms.linearize(Each, Runs.Base), Add);
+}
+
+void ArrayImporter::findValidRuns() {
+  do {
+    measure();
+    findParameters();
+    Made = Eval.pointsOf(Birth);
+    Runs.Valid = Made.intersect(Size->valid());
+    Doubtful = Atoms.nowhere();
+    if (!isRewriting())
+      excludeFailures(/*InLoops=*/false);
+  } while (!Eval.confirmGuesses([](const Guess &) { return false; }));
+  Doubtful = Doubtful.unite(Eval.endlessPoints());
+  if (!isRewriting())
+    return;
+  // One size that is negative or too large makes the allocation fail.
+  const Factors &Bytes = Size->bytes();
+  Exceptions = Made.subtract(Size->required());
+  if (!IsOpen && Bytes.Sizes.size() == 1 && Bytes.total().isAffine() &&
+      Size->required().is_equal(Atoms.whereNonNegative(Bytes.total())).is_true() &&
+      Interval::ofSigned(64).contains(Atoms.rangeOf(Bytes.total())))
+    Exceptions = Atoms.nowhere();
+  if (Size->canWrap())
+    for (const Polynomial &Each : Bytes.Sizes)
+      Exceptions = Exceptions.unite(Atoms.whereNonNegative(
+          Atoms.linearize(Each, Runs.Base) -
+          Size->safeFactor()));
+}
+
+/// From here on, the evaluator knows the bounds of the valid sizes.
+void ArrayImporter::focus() {
+  Symbols Hidden = Runs.hiddenSymbols(Eval, Runs.Valid);
+  if (!Hidden.empty())
+    Runs.Valid = Runs.Valid.intersect(Runs.possibleValues(Eval, Hidden));
+  for (AtomId Id : Runs.Parameters)
+    if (Atoms[Id].Scope)
+      Hidden.push_back(Id);
+  isl::set Known = resized(resized(forSome(Runs.Valid, Hidden), 0),
+                           numDims(Runs.Valid));
+  if (!Shared.Sizes.assumed().is_null())
+    Known = Known.intersect(Eval.fromUser(Shared.Sizes.assumed()));
+  Known = Known.intersect(Atoms.rangesOf(Terms::symbolsOf(Known))).coalesce();
+  if (isl_set_n_basic_set(Known.get()) > 1)
+    Known = Known.simple_hull();
+  const Loop *Outermost = Runs.Base ? Runs.Base->getOutermostLoop() : nullptr;
+  Evaluator::Block Start = Outermost ? Outermost->getLoopPreheader() : Birth;
+  Eval.focus(Start, Known);
+  measure();
+  if (!Size->bytes().total().isAffine() && !Runs.Base)
+    Eval.focus(Start, Known.intersect(Size->boundProducts()));
+}
+
+std::vector<Layout> ArrayImporter::layouts() {
+  uint64_t ElementSize = std::max<uint64_t>(Declared.ElementSize, 1);
+  if (!GivenSizes.empty())
+    return {{GivenSizes, false, ElementSize}};
+  SmallVector<uint64_t> Inner;
+  for (const Product &Each : Declared.InnerSizes)
+    if (Each.Factors.empty())
+      Inner.push_back(Each.Scale);
+    else
+      Inner.clear();
+  if (IsOpen && Size->bytes().Sizes.empty()) {
+    Layout Rows{{Polynomial()}, true, ElementSize};
+    for (uint64_t Each : Inner)
+      Rows.Sizes.push_back(static_cast<int64_t>(Each));
+    return {Rows};
+  }
+  std::vector<Layout> Candidates = possibleLayouts(Size->bytes(), ElementSize, Inner);
+  for (Layout &Each : Candidates)
+    Each.IsOpen = IsOpen;
+  // A variable-length array such as `a[4][n]` keeps its dimensions.
+  std::stable_partition(Candidates.begin(), Candidates.end(), [&](const Layout &Each) {
+    return Each.Sizes.size() > Declared.InnerSizes.size();
+  });
+  return Candidates;
+}
+
+void ArrayImporter::addInitialContents(Collector &Accesses) {
+  std::optional<Allocation> Heap = allocationBy(*Array.Pointer);
+  if (!Heap)
+    return;
+  const auto &Call = cast<CallBase>(*Array.Pointer);
+  Initial = {&Call, AccessKind::Write};
+  if (Heap->Contents == InitialContents::Moved) {
+    const Value *Old = Call.getArgOperand(0);
+    if (allocationBy(*Old) && !Runs.Base &&
+        allocationBy(*Old)->Contents == InitialContents::Unwritten) {
+      Root Before{Old, Declared};
+      Moved = Shared.Finder.usesOf(*Old, Shared.F.function());
+      Shared.Finder.addIndirectTouches(Moved, Before, Shared.F);
+      erase_if(Moved.Touches, [&](const Touch &Each) {
+        return Shared.F.dominators().dominates(&Call, Each.At);
+      });
+      Accesses.addTouches(*Old, Moved);
+      Accesses.markInherited();
+    } else {
+      Initial.Doubt = describe(Call) + " keeps what was there before";
+      Moved.Touches = {Initial};
+      Accesses.addTouches(Call, Moved);
+    }
+  }
+  if (Declared.IsZeroed) {
+    Initial.IsFill = true;
+    Accesses.addSpan(Initial, 0, Size->bytes().total());
+  }
+}
+
+void ArrayImporter::evaluate() {
+  measure();
+  Collector Accesses(Eval, Array, Runs.Base);
+  addInitialContents(Accesses);
+  Accesses.addTouches(*Array.Pointer, Uses);
+  std::tie(Shape, Effects) = Accesses.finish(layouts());
+  Strays.assign(Accesses.strays().begin(), Accesses.strays().end());
+  findParameters();
+  if (isRewriting())
+    return;
+  if (Declared.IsFresh)
+    Leaving = findHandOn(Eval, Shared.Finder, Array, Uses, Runs.Base);
+  Runs.Kept = Leaving.Kept;
+  excludeFailures(/*InLoops=*/true);
+}
+
+void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
+  Witnesses Evidence(Eval, Runs);
+  isl::set Possible = Evidence.possibly(Runs.Valid);
+  isl::set Certain = Evidence.certainly(
+      isEmpty(Doubtful) ? Runs.Valid : Runs.Valid.subtract(Doubtful));
+  if (!Runs.Kept.is_null()) {
+    isl::set Kept = Runs.Kept.intersect(Runs.Valid);
+    isl::set Judged = Evidence.possibly(Kept);
+    Model.JudgedSizes = Names.toSizes(Judged);
+    if (!Runs.hiddenSymbols(Eval, Runs.Kept).empty())
+      Certain = Certain.subtract(Judged.subtract(Evidence.certainly(Kept)));
+  }
+  for (AtomId Id : Runs.Parameters)
+    if (!Atoms[Id].Factors.empty())
+      Certain = Certain.intersect(Evidence.whereExact(Id));
+    else if (!Evidence.isFree(Id))
+      Model.OpaqueParameters.push_back(Names.nameOf(Id));
+  if (Certain.get() != Possible.get() && !Possible.is_subset(Certain).is_true())
+    Model.CertainSizes = Names.toSizes(Certain);
+
+  // A wrapper around `malloc` hands on memory, but no array.
+  bool IsRawMemory = Effects.empty() && Declared.ElementSize == 0;
+  for (const Delivery &Given : Leaving.Deliveries) {
+    isl::set Elements =
+        Names.toModel(elementsHandedOn(Given, Eval, Shape, Runs, Evidence));
+    if (IsRawMemory || !isInhabited(Elements))
+      continue;
+    if (Model.HandedOn.is_null() && Given.At)
+      Model.HandedOnAt = locationOf(*Given.At);
+    Model.HandedOn =
+        Model.HandedOn.is_null() ? Elements : Model.HandedOn.unite(Elements);
+  }
+
+  // All parameters are known now, and so the types that limit them.
+  for (AtomId Id : Runs.Parameters)
+    Names.nameOf(Id);
+  Symbols Used = Terms::symbolsOf(Possible);
+  append_range(Used, make_first_range(Names.names()));
+  Model.ValidSizes =
+      Names.toSizes(Possible.intersect(Atoms.rangesOf(Used))).coalesce();
+}
+
+/// { [byte] }
+static isl::set paddingOf(isl::ctx Ctx, ArrayRef<ByteRange> Padding) {
+  isl::set Bytes = isl::set::universe(isl::space(Ctx, 0, 1));
+  isl::set Result = isl::set::empty(Bytes.get_space());
+  for (ByteRange Range : Padding)
+    Result = Result.unite(
+        Bytes
+            .lower_bound_val(isl::dim::set, 0, isl::val::int_from_ui(Ctx, Range.Begin))
+            .upper_bound_val(isl::dim::set, 0,
+                             isl::val::int_from_ui(Ctx, Range.End - 1)));
+  return Result;
+}
+
+void ArrayImporter::describeAccesses(ImportedArray &Result, Naming &Names) {
+  polycover::Array &Model = Result.Model;
+  for (auto [Index, Each] : enumerate(Shape.Sizes))
+    Model.Shape.push_back(Index == 0 && Shape.IsOpen
+                              ? isl::pw_aff()
+                              : Names.toSize(Atoms.linearize(Each, Runs.Base)));
+  bool HasOwnElements =
+      Shape.ElementSize == Declared.ElementSize && !Declared.IsFlexibleStruct;
+  if (Shape.HasBytes)
+    Model.Bytes = {Shape.ElementSize, Declared.Padding.empty()
+                                          ? isl::set()
+                                          : paddingOf(Shared.Ctx, Declared.Padding)};
+
+  for (const Effect &E : Effects) {
+    Access Next = Names.toModel(E);
+    for (const Collector::Stray &Each : Strays)
+      if (Each.At == E.At && Next.Sure == Certainty::Must &&
+          E.In == Shared.Graph.loopOf(E.At->getParent()) && !isRewriting() &&
+          all_of(Atoms.symbolsOf(Each.Index),
+                 [&](AtomId Id) { return Runs.isParameter(Eval, Id); }))
+        Next.Views.push_back({Declared.Name, Each.Dimension,
+                              Names.toFunction(Each.Index, depthOf(E.In)),
+                              Names.toFunction(Each.Size, depthOf(E.In))});
+    Model.Accesses.push_back(std::move(Next));
+    Result.Instructions.push_back(E.At);
+  }
+
+  // A struct with bytes after it is an array of bytes, but for its padding.
+  if (!HasOwnElements && !Declared.Padding.empty() && Shape.cellRank() == 1 &&
+      !isRewriting()) {
+    Access Padding{AccessKind::Write, Certainty::UnlessAbandoned,
+                   std::make_shared<Statement>(Statement{"padding", Declared.Loc, {}, {INT32_MAX - 2}}),
+                   isl::map::from_range(paddingOf(Shared.Ctx, Declared.Padding))};
+    Access Read = Padding;
+    Read.Kind = AccessKind::Read;
+    Read.Sure = Certainty::May;
+    Model.Accesses.insert(Model.Accesses.end(), {Read, Padding});
+  }
+}
+
+void ArrayImporter::describeOrigins(ImportedArray &Result, Naming &Names) {
+  Result.ElementSize = Shape.ElementSize;
+  Result.Exceptions = Names.toSizes(Witnesses(Eval, Runs).possibly(Exceptions));
+  for (const auto &[Id, Name] : Names.names()) {
+    const Atom &Symbol = Atoms[Id];
+    const Value *Source = Symbol.Origin && !Symbol.Scope && Symbol.Causes.empty()
+                              ? Shared.F.originalOf(*Symbol.Origin)
+                              : nullptr;
+    if (Source && Source->getType()->isIntegerTy() &&
+        (isa<Argument>(Source) ||
+         !Shared.Graph.loopOf(cast<Instruction>(Symbol.Origin)->getParent())))
+      Result.Parameters[Name] = {const_cast<Value *>(Source),
+                                 Evaluator::readingOf(*Symbol.Origin) == Reading::Signed};
+  }
+}
+
+void ArrayImporter::run(ImportedArray &Result) {
+  findBirth();
+  if (Shared.Graph.isDoomed(Birth)) {
+    Result.Model.Obstacle = "it exists only in runs that abort";
+    return;
+  }
+  findValidRuns();
+  focus();
+  isl::set Before = Runs.Valid, DoubtfulBefore = Doubtful;
+  do {
+    Runs.Valid = Before;
+    Doubtful = DoubtfulBefore;
+    evaluate();
+    Doubtful = Doubtful.unite(Eval.endlessPoints());
+  } while (!Eval.confirmGuesses([&](const Guess &Claim) { return Size->proves(Claim); }));
+  if (hasFailed(Shared.Ctx))
+    return;
+  Runs.Valid = Runs.Valid.intersect(Size->valid());
+  Doubtful = resized(resized(Doubtful, 0), numDims(Doubtful));
+
+  quantifySymbols(Effects, Eval, Runs);
+  Naming Names(Eval, Runs.Base);
+  for (const Argument &Arg : Shared.F.function().args())
+    for (AtomId Id : Runs.Parameters)
+      if (Atoms[Id].Origin == &Arg)
+        Names.nameOf(Id);
+  describeAccesses(Result, Names);
+  describeRuns(Result.Model, Names);
+  if (isRewriting())
+    describeOrigins(Result, Names);
+}
+
+/// Whether anything depends on the cells that are accessed.
+static bool needsCells(const FunctionImport &Shared, const Root &Array,
+                       const ArrayUses &Uses) {
+  const std::string &Name = Array.Declared.Name;
+  if (Array.Declared.Bytes || !Shared.Sizes.extentOf(Name).empty() ||
+      !Shared.Sizes.regionOf(Name).is_null())
+    return true;
+  // Without an extent, all that can be found is a fill that is overwritten.
+  auto IsWrite = [](const Touch &Each) {
+    return Each.Kind == AccessKind::Write && Each.Pointer;
+  };
+  return Shared.Options.Enabled.DeadWrites && count_if(Uses.Touches, IsWrite) > 1 &&
+         any_of(Uses.Touches, [&](const Touch &Each) {
+           return Each.IsFill && (isa<CallBase>(Each.At) ||
+                                  Shared.Graph.loopOf(Each.At->getParent()));
+         });
+}
+
+/// Says only whether \p Model, which has no extent, is written.
+static void outline(Array &Model, const ArrayUses &Uses, isl::ctx Ctx) {
+  Model.Shape = {isl::pw_aff()};
+  Model.ValidSizes = allSizes(Ctx);
+  auto Write = find_if(Uses.Touches, [](const Touch &Each) {
+    return Each.Kind == AccessKind::Write;
+  });
+  if (Write != Uses.Touches.end())
+    Model.Obstacle = "the extent is not known; --extent '" + Model.Name +
+                     "=SIZE' decides it";
+}
+
+/// Adds a read wherever another thread, a handler or a caller's cleanup could
+/// look at the array.
+static void addObservers(ArrayUses &Uses, const Root &Array, const Function &F) {
+  bool IsShared = !isa<Instruction>(Array.Pointer) || !Uses.Escapes.empty();
+  for (Touch &Each : Uses.Touches)
+    if (Each.At->isVolatile() || Each.At->isAtomic()) {
+      Each.IsFill = false;
+      IsShared = true;
+    }
+  for (const Instruction &I : instructions(F))
+    if (IsShared && (I.isVolatile() || I.isAtomic() ||
+                     (!I.isTerminator() || isa<CallBase>(I)
+                          ? !isGuaranteedToTransferExecutionToSuccessor(&I)
+                          : false)) &&
+        !(isa<CallBase>(I) && !I.isVolatile() && knownTouches(I) && !I.mayThrow() &&
+          !cast<CallBase>(I).doesNotReturn()))
+      Uses.Touches.push_back({&I, AccessKind::Read, nullptr, std::nullopt,
+                              mayTouch(I, AccessKind::Read)});
+}
+
+ImportedArray polycover::importArray(const FunctionImport &Shared,
+                                     const Root &Array) {
+  const Storage &Declared = Array.Declared;
+  ImportedArray Result;
+  Result.Model = {Declared.Name, Declared.Loc, Declared.IsFresh};
+  ArrayUses Uses = Shared.Finder.usesOf(*Array.Pointer, Shared.F.function());
+  Shared.Finder.addIndirectTouches(Uses, Array, Shared.F);
+  if (!needsCells(Shared, Array, Uses)) {
+    outline(Result.Model, Uses, Shared.Ctx);
+    return Result;
+  }
+  if (Shared.Aim == Purpose::Rewrite)
+    addObservers(Uses, Array, Shared.F.function());
+
+  bool IsReadOnly = !Declared.IsFresh && !Uses.isWritten();
+  std::string Obstacle = Shared.Graph.obstacle().str();
+  if (Obstacle.empty()) {
+    // A large function may take time in proportion.
+    constexpr uint64_t TouchesPerBudget = 1000;
+    Budget Limit(Shared.Ctx,
+                 SaturatingMultiply<uint64_t>(Shared.Options.Budget,
+                                              1 + Uses.Touches.size() / TouchesPerBudget));
+    ArrayImporter(Shared, Array, std::move(Uses)).run(Result);
+    Obstacle = Limit.spent()    ? "the work budget is spent; --budget raises it"
+               : Limit.failed() ? "isl failed on it"
+                                : Result.Model.Obstacle;
+  }
+  if (!Obstacle.empty()) {
+    Result = {{Declared.Name, Declared.Loc, Declared.IsFresh}};
+    if (IsReadOnly)
+      outline(Result.Model, {}, Shared.Ctx);
+    else
+      Result.Model.Obstacle = Obstacle;
+  }
+  return Result;
+}

@@ -1,0 +1,49 @@
+//===- ArrayImporter.h - One array of a function to the model -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
+#define POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
+
+#include "Flow.h"
+#include "Uses.h"
+#include "polycover/Analysis/Options.h"
+#include "polycover/LLVM/Importer.h"
+
+namespace polycover {
+
+enum class Purpose {
+  Check,
+  /// Only what the IR guarantees is trusted, and runs that fail count.
+  Rewrite
+};
+
+/// What all arrays of one function share.
+struct FunctionImport {
+  const PreparedFunction &F;
+  const Flow &Graph;
+  UseFinder &Finder;
+  isl::ctx Ctx;
+  const UserSizes &Sizes;
+  const CheckOptions &Options;
+  Purpose Aim;
+};
+
+struct ImportedArray {
+  Array Model;
+  /// For each access, its instruction in the prepared function.
+  std::vector<const llvm::Instruction *> Instructions;
+  /// For Purpose::Rewrite; see FillOrigin and RewritableUnit.
+  uint64_t ElementSize = 1;
+  isl::set Exceptions;
+  llvm::StringMap<ParameterOrigin> Parameters;
+};
+
+/// No Budget may be open.
+ImportedArray importArray(const FunctionImport &Shared, const Root &Array);
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H

@@ -1,0 +1,464 @@
+//===- Integers.cpp - Integers and addresses as polynomials ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Evaluator.h"
+#include "polycover/Support/Budget.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace polycover;
+
+static constexpr size_t MaxSummands = 48;
+static constexpr unsigned MaxMaskRuns = 2;
+static constexpr unsigned MaxBits = 128;
+
+/// The questions that are asked of one value, to tell their guesses apart.
+enum Question : unsigned { FitsSigned, FitsUnsigned, IsNonNegative, FillsGap };
+
+static Integer toInteger(const APInt &Value) {
+  return Value.isSignedIntN(64) ? Integer(Value.getSExtValue())
+                                : Integer(Value);
+}
+
+Term Evaluator::term(Polynomial Value) const {
+  Interval Range = Atoms.rangeOf(Value);
+  if (auto Bound = Bounds.find(Value); Bound != Bounds.end())
+    Range = Range.within(Bound->second);
+  return {std::move(Value), Range};
+}
+
+Term Evaluator::term(Polynomial Value, const Interval &Range) const {
+  Term Result = term(std::move(Value));
+  Result.Range = Result.Range.within(Range);
+  return Result;
+}
+
+Term Evaluator::valueOf(const Value &V) {
+  if (const auto *Constant = dyn_cast<ConstantInt>(&V))
+    return term(Constant->getBitWidth() == 1 ? Integer(Constant->isOne())
+                                             : toInteger(Constant->getValue()));
+  if (auto *Found = Known.Values.find(&V); Found != Known.Values.end())
+    return Found->second;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  Term Result = Depth > MaxEvaluationDepth || bitsOf(V) > MaxBits ||
+                        hasFailed(Atoms.ctx())
+                    ? unknown(V)
+                    : compute(V);
+  if (Result.Value.summands().size() > MaxSummands ||
+      Result.Range.High - Result.Range.Low > powerOfTwo(4 * MaxBits))
+    Result = unknown(V);
+  return Known.Values[&V] = Result;
+}
+
+Term Evaluator::valueAt(const Value &V, Block At) {
+  Term Result = valueOf(V);
+  const auto *I = dyn_cast<Instruction>(&V);
+  for (const Loop *L = I ? Graph.loopOf(I->getParent()) : nullptr;
+       L && !L->contains(At); L = L->getParentLoop()) {
+    unsigned Dimension = L->getLoopDepth() - 1;
+    if (Result.Value.mentions(
+            [&](AtomId Id) { return Atoms[Id].Dimensions >> Dimension & 1; }))
+      Result = term(Atoms.substitute(Result.Value, Dimension, lastIteration(*L),
+                                     L->getParentLoop()),
+                    Result.Range);
+  }
+  return Result;
+}
+
+Term Evaluator::numberAt(const Value &V, Reading How, Block At) {
+  bool IsSigned = How == Reading::Signed;
+  return wrap(valueAt(V, At),
+              IsSigned ? Interval::ofSigned(bitsOf(V))
+                       : Interval::ofUnsigned(bitsOf(V)),
+              {&V, IsSigned ? FitsSigned : FitsUnsigned}, At);
+}
+
+/// The number in \p Range that is congruent to \p X modulo its size.
+Term Evaluator::wrap(const Term &X, const Interval &Range, Guess::Site Where,
+                     Block At) {
+  if (takeToLieIn(X, Range, Where, At))
+    return {X.Value, X.Range.within(Range)};
+  Integer Period = Range.High - Range.Low + 1;
+  Integer First = floorDiv(X.Range.Low - Range.Low, Period);
+  Integer Last = floorDiv(X.Range.High - Range.Low, Period);
+  const Loop *L = Graph.loopOf(At);
+  if (Last - First > 2)
+    return term(X.Value - Atoms.floorDiv(X.Value - Range.Low, Period, L) * Period,
+                Range);
+  // Each turn that can occur is a case, the outer ones without their far bound.
+  SmallVector<std::pair<isl::set, Term>> Cases;
+  for (Integer Turn = First; Turn <= Last; ++Turn) {
+    Polynomial Value = X.Value - Turn * Period;
+    Polynomial Linear = Atoms.linearize(Value, L);
+    isl::set Points = Atoms.everywhere();
+    if (Turn != First)
+      Points = Atoms.whereNonNegative(Linear - Range.Low);
+    if (Turn != Last)
+      Points = Points.intersect(
+          Atoms.whereNonNegative(Polynomial(Range.High) - Linear));
+    Interval Shift{Turn * Period, Turn * Period};
+    Cases.push_back({Points, {Value, (X.Range - Shift).within(Range)}});
+  }
+  return choose(Cases, At);
+}
+
+/// The term of the one case whose points include the current one.
+Term Evaluator::choose(ArrayRef<std::pair<isl::set, Term>> Cases, Block At) {
+  SmallVector<std::pair<isl::set, Term>> Live;
+  for (const auto &Case : Cases)
+    if (!isEmpty(Case.first.intersect(Context)))
+      Live.push_back(Case);
+  if (Live.empty())
+    return Cases.front().second;
+  // What the cases have in common stays outside of isl, products included.
+  const Term &Base = Live.front().second;
+  Interval Range = Base.Range;
+  Integer Common(0);
+  for (const auto &[Points, Each] : Live) {
+    Range = Range.hull(Each.Range);
+    Common = gcd(Common, (Each.Value - Base.Value).content());
+  }
+  if (Common == 0)
+    return {Base.Value, Range};
+  isl::pw_aff Pieces;
+  Interval Spread;
+  for (const auto &[Points, Each] : Live) {
+    Polynomial Extra = (Each.Value - Base.Value).divide(Common).first;
+    Spread = Spread.hull(Atoms.rangeOf(Extra));
+    isl::pw_aff Piece = Atoms.toIsl(Atoms.linearize(Extra, Graph.loopOf(At)))
+                            .intersect_domain(Points);
+    Pieces = Pieces.is_null() ? Piece : Pieces.union_add(Piece);
+  }
+  return term(Base.Value + Atoms.fromIsl(Pieces.coalesce(), Spread) * Common,
+              Range);
+}
+
+Term Evaluator::merge(const PHINode &Phi) {
+  SmallVector<std::pair<unsigned, Term>> Inputs;
+  for (auto [Index, Input] : enumerate(Phi.incoming_values()))
+    // A run that uses an undefined value has no meaning.
+    if (!isa<UndefValue>(Input) &&
+        Phi.getBasicBlockIndex(Phi.getIncomingBlock(Index)) == int(Index))
+      Inputs.push_back({Index, valueAt(*Input, Phi.getParent())});
+  if (Inputs.empty() || Inputs.size() > MaxPieces)
+    return unknown(Phi);
+  Term Same = Inputs.front().second;
+  if (all_of(Inputs, [&](const auto &Input) {
+        Same.Range = Same.Range.hull(Input.second.Range);
+        return Input.second.Value == Same.Value;
+      }))
+    return Same;
+  SmallVector<std::pair<isl::set, Term>> Cases;
+  for (const auto &[Index, Input] : Inputs)
+    Cases.push_back({whereChosen(Phi, Index), Input});
+  return choose(Cases, Phi.getParent());
+}
+
+Term Evaluator::address(const GEPOperator &Step, Block At) {
+  unsigned Bits = bitsOf(Step);
+  SmallMapVector<Value *, APInt, 4> Scaled;
+  APInt Offset(Bits, 0);
+  const DataLayout &Layout = F.function().getDataLayout();
+  if (Layout.getIndexTypeSizeInBits(Step.getType()) != Bits ||
+      !Step.collectOffset(Layout, Bits, Scaled, Offset))
+    return unknown(Step);
+  Polynomial Sum =
+      valueAt(*Step.getPointerOperand(), At).Value + toInteger(Offset);
+  for (const auto &[Index, Scale] : Scaled) {
+    Term Each = bitsOf(*Index) < Bits ? numberAt(*Index, Reading::Signed, At)
+                                      : valueAt(*Index, At);
+    Sum = Sum + Each.Value * toInteger(Scale);
+  }
+  return term(std::move(Sum));
+}
+
+static Term combine(unsigned Opcode, const Term &Left, const Term &Right) {
+  if (Opcode == Instruction::Add)
+    return {Left.Value + Right.Value, Left.Range + Right.Range};
+  if (Opcode == Instruction::Sub)
+    return {Left.Value - Right.Value, Left.Range - Right.Range};
+  return {Left.Value * Right.Value, Left.Range * Right.Range};
+}
+
+/// A sum, difference, product or left shift.
+Term Evaluator::arithmetic(const Instruction &I, unsigned Opcode,
+                           const Value &Left, const Value &Right) {
+  Block At = I.getParent();
+  unsigned Bits = bitsOf(Left);
+  bool IsExact = isa<OverflowingBinaryOperator>(I) && I.hasNoSignedWrap();
+  auto Operand = [&](const Value &V) {
+    return IsExact ? numberAt(V, Reading::Signed, At) : valueAt(V, At);
+  };
+  Term A = Operand(Left), B = Operand(Right);
+  if (Opcode == Instruction::Shl) {
+    std::optional<Integer> Amount = B.Value.asConstant();
+    if (Amount && (*Amount < 0 || *Amount >= Bits))
+      return unknown(I);
+    B = Amount ? term(powerOfTwo(int64_t(*Amount)))
+               : unknownResult(I, term(1), B, {Integer(1), powerOfTwo(Bits - 1)});
+  }
+  Term Result = combine(Opcode, A, B);
+  Interval Unsigned = Interval::ofUnsigned(Bits);
+  if (IsExact)
+    Result.Range = Result.Range.within(Interval::ofSigned(Bits));
+  else if (isa<OverflowingBinaryOperator>(I) && I.hasNoUnsignedWrap() &&
+           Unsigned.contains(A.Range) && Unsigned.contains(B.Range))
+    Result.Range = Result.Range.within(Unsigned);
+  return term(std::move(Result.Value), Result.Range);
+}
+
+/// \p V modulo 2^Bits, for which no extension to more bits needs to be exact.
+Term Evaluator::lowBits(const Value &V, unsigned Bits, Block At,
+                        unsigned Level) {
+  const auto *I = dyn_cast<Instruction>(&V);
+  if (I && Level < 4) {
+    const Value &First = *I->getOperand(0);
+    if (isa<ZExtInst, SExtInst>(I) && bitsOf(First) >= Bits)
+      return lowBits(First, Bits, At, Level + 1);
+    if (is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                     I->getOpcode()))
+      return combine(I->getOpcode(), lowBits(First, Bits, At, Level + 1),
+                     lowBits(*I->getOperand(1), Bits, At, Level + 1));
+  }
+  return valueAt(V, At);
+}
+
+Term Evaluator::quotient(const Term &X, const Integer &Divisor, Block At) {
+  return term(Atoms.floorDiv(X.Value, Divisor, Graph.loopOf(At)),
+              {floorDiv(X.Range.Low, Divisor), floorDiv(X.Range.High, Divisor)});
+}
+
+/// A quotient, remainder or right shift.
+Term Evaluator::division(const Instruction &I) {
+  Block At = I.getParent();
+  unsigned Opcode = I.getOpcode(), Bits = bitsOf(I);
+  bool IsSigned = is_contained(
+      {Instruction::SDiv, Instruction::SRem, Instruction::AShr}, Opcode);
+  bool IsRemainder = Opcode == Instruction::SRem || Opcode == Instruction::URem;
+  Reading How = IsSigned ? Reading::Signed : Reading::Unsigned;
+  Term B = numberAt(*I.getOperand(1), How, At);
+  std::optional<Integer> Divisor = B.Value.asConstant();
+  if (Divisor && I.isShift())
+    Divisor = *Divisor >= 0 && *Divisor < Bits ? powerOfTwo(int64_t(*Divisor))
+                                               : Integer(0);
+  if (Divisor && *Divisor == 0)
+    return unknown(I);
+  Term A = numberAt(*I.getOperand(0), How, At);
+  if (!Divisor) {
+    // The symbol is shared, so its range rests on nothing that holds only here.
+    Interval Range = IsSigned ? Interval::ofSigned(Bits) : Interval::ofUnsigned(Bits);
+    Interval Dividend = Atoms.rangeOf(A.Value);
+    if (Dividend.Low >= 0 &&
+        (Opcode != Instruction::SDiv || Atoms.rangeOf(B.Value).Low >= 0))
+      Range = Interval{Integer(0), Dividend.High}.within(Range);
+    return unknownResult(I, A, B, Range);
+  }
+
+  Integer Size = abs(*Divisor);
+  Term Quotient = quotient(A, Size, At);
+  bool RoundsToZero = IsSigned && !I.isShift() && A.Value.content() % Size != 0;
+  bool IsFloor = !RoundsToZero ||
+                 takeToLieIn(A, {Integer(0), std::max(A.Range.High, Integer(0))},
+                             {&I, IsNonNegative}, At);
+  if (!IsFloor) {
+    isl::set NonNegative = whereNonNegative(A, At);
+    Term Ceiling = quotient(combine(Instruction::Add, A, term(Size - 1)), Size, At);
+    Quotient = choose({{NonNegative, Quotient}, {NonNegative.complement(), Ceiling}},
+                      At);
+  }
+  if (IsRemainder)
+    return term(A.Value - Quotient.Value * Size,
+                {IsFloor ? Integer(0) : 1 - Size, Size - 1});
+  return *Divisor < 0 ? combine(Instruction::Sub, term(0), Quotient) : Quotient;
+}
+
+/// X & Mask, which is a sum over the runs of ones in the mask.
+std::optional<Term> Evaluator::masked(const Term &X, const APInt &Mask,
+                                      Block At) {
+  auto RoundedDown = [&](unsigned Bit) {
+    Integer Unit = powerOfTwo(Bit);
+    return combine(Instruction::Mul, quotient(X, Unit, At), term(Unit));
+  };
+  Term Sum = term(0);
+  unsigned Runs = 0;
+  for (APInt Rest = Mask; !Rest.isZero();) {
+    if (++Runs > MaxMaskRuns)
+      return std::nullopt;
+    unsigned Low = Rest.countr_zero();
+    unsigned High = Low + Rest.lshr(Low).countr_one();
+    Rest.clearLowBits(High);
+    Term Run = RoundedDown(Low);
+    if (High < Mask.getBitWidth())
+      Run = term(Run.Value - RoundedDown(High).Value,
+                 {Integer(0), powerOfTwo(High) - powerOfTwo(Low)});
+    Sum = combine(Instruction::Add, Sum, Run);
+  }
+  return Sum;
+}
+
+Term Evaluator::bitwise(const Instruction &I) {
+  Block At = I.getParent();
+  const auto *Or = dyn_cast<PossiblyDisjointInst>(&I);
+  Term A = valueAt(*I.getOperand(0), At), B = valueAt(*I.getOperand(1), At);
+  if (Or && Or->isDisjoint())
+    return combine(Instruction::Add, A, B);
+  if (A.Value.asConstant())
+    std::swap(A, B);
+  unsigned Bits = bitsOf(I);
+  if (std::optional<Integer> Constant = B.Value.asConstant();
+      Constant && Interval::ofSigned(64).contains(B.Range)) {
+    APInt Mask(Bits, int64_t(*Constant), /*isSigned=*/true,
+               /*implicitTrunc=*/true);
+    if (std::optional<Term> Both = masked(A, Mask, At)) {
+      if (I.getOpcode() == Instruction::And)
+        return *Both;
+      // a | b = a + b - (a & b), and a ^ b = a + b - 2 (a & b).
+      Polynomial Result = A.Value + toInteger(Mask) - Both->Value * (Or ? 1 : 2);
+      Interval Reach{-abs(toInteger(Mask)), abs(toInteger(Mask))};
+      if (Or)
+        Reach.Low = Integer(0);
+      return Mask.isNegative() ? term(Result) : term(Result, A.Range + Reach);
+    }
+    if (I.getOpcode() == Instruction::And && !Mask.isNegative())
+      return unknownResult(I, A, B, {Integer(0), toInteger(Mask)});
+  }
+  if (I.getOpcode() != Instruction::And) {
+    // `(y << 3) | x`
+    Integer Gap = gcd(A.Value.content(), powerOfTwo(Bits - 1));
+    if (Integer Other = gcd(B.Value.content(), powerOfTwo(Bits - 1)); Other > Gap) {
+      std::swap(A, B);
+      Gap = Other;
+    }
+    if (Gap > 1 && takeToLieIn(B, {Integer(0), Gap - 1}, {&I, FillsGap}, At))
+      return combine(Instruction::Add, A, B);
+  }
+  return unknownResult(I, A, B, Interval::ofSigned(Bits));
+}
+
+Term Evaluator::intrinsic(const IntrinsicInst &Call) {
+  Block At = Call.getParent();
+  // The lesser or the greater of two numbers.
+  auto Extreme = [&](const Term &A, const Term &B, bool IsMax) {
+    Term Excess = combine(Instruction::Sub, IsMax ? A : B, IsMax ? B : A);
+    isl::set First = whereNonNegative(term(Excess.Value, Excess.Range), At);
+    Term Result = choose({{First, A}, {First.complement(), B}}, At);
+    auto Pick = [&](const Integer &X, const Integer &Y) {
+      return IsMax ? std::max(X, Y) : std::min(X, Y);
+    };
+    return term(Result.Value, {Pick(A.Range.Low, B.Range.Low),
+                               Pick(A.Range.High, B.Range.High)});
+  };
+  auto Operand = [&](unsigned Index, Reading How) {
+    return numberAt(*Call.getArgOperand(Index), How, At);
+  };
+  if (const auto *MinMax = dyn_cast<MinMaxIntrinsic>(&Call)) {
+    Reading How = MinMax->isSigned() ? Reading::Signed : Reading::Unsigned;
+    Term First = Operand(0, How);
+    return Extreme(First, Operand(1, How), MinMax->isMax());
+  }
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::abs: {
+    Term X = Operand(0, Reading::Signed);
+    return Extreme(X, combine(Instruction::Sub, term(0), X), true);
+  }
+  case Intrinsic::usub_sat: {
+    Term First = Operand(0, Reading::Unsigned);
+    return Extreme(combine(Instruction::Sub, First, Operand(1, Reading::Unsigned)),
+                   term(0), true);
+  }
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::threadlocal_address:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::strip_invariant_group:
+    return valueAt(*Call.getArgOperand(0), At);
+  default:
+    return unknown(Call);
+  }
+}
+
+Term Evaluator::compute(const Value &V) {
+  const auto *I = dyn_cast<Instruction>(&V);
+  Block At = I ? I->getParent() : Entry;
+  if (isa<ConstantPointerNull>(V))
+    return term(0);
+  if (&V == &Root)
+    return unknown(V);
+  if (const auto *Step = dyn_cast<GEPOperator>(&V))
+    return address(*Step, At);
+  unsigned Opcode = Operator::getOpcode(&V);
+  auto Operand = [&](unsigned Index) -> const Value & {
+    return *cast<User>(V).getOperand(Index);
+  };
+  if (Opcode == Instruction::PtrToInt || Opcode == Instruction::IntToPtr)
+    return bitsOf(Operand(0)) >= bitsOf(V) ? valueAt(Operand(0), At)
+                                           : unknown(V);
+  if (!I)
+    return unknown(V);
+  if (V.getType()->isIntegerTy(1) && isa<ICmpInst, BinaryOperator>(V))
+    return choose({{whereIs(V, false, At), term(0)}, {whereIs(V, true, At), term(1)}},
+                  At);
+
+  switch (Opcode) {
+  case Instruction::Add:
+  case Instruction::Sub:
+  case Instruction::Mul:
+  case Instruction::Shl:
+    return arithmetic(*I, Opcode, Operand(0), Operand(1));
+  case Instruction::SDiv:
+  case Instruction::UDiv:
+  case Instruction::SRem:
+  case Instruction::URem:
+  case Instruction::AShr:
+  case Instruction::LShr:
+    return division(*I);
+  case Instruction::And:
+  case Instruction::Or:
+  case Instruction::Xor:
+    return bitwise(*I);
+  case Instruction::ZExt:
+    return numberAt(Operand(0),
+                    I->hasNonNeg() ? Reading::Signed : Reading::Unsigned, At);
+  case Instruction::SExt:
+    return numberAt(Operand(0), Reading::Signed, At);
+  case Instruction::Trunc: {
+    Term Low = lowBits(Operand(0), bitsOf(V), At, 0);
+    return term(Low.Value, Low.Range);
+  }
+  case Instruction::Freeze:
+    return isa<UndefValue>(Operand(0)) ? unknown(V) : valueAt(Operand(0), At);
+  case Instruction::Select: {
+    Term Then = valueAt(Operand(1), At), Else = valueAt(Operand(2), At);
+    return choose({{whereIs(Operand(0), true, At), Then},
+                   {whereIs(Operand(0), false, At), Else}},
+                  At);
+  }
+  case Instruction::PHI: {
+    const Loop *L = Graph.loopOf(At);
+    const auto &Phi = cast<PHINode>(V);
+    return L && L->getHeader() == At ? recurrence(Phi) : merge(Phi);
+  }
+  case Instruction::ExtractValue:
+    if (const auto *Checked = dyn_cast<WithOverflowInst>(&Operand(0))) {
+      if (cast<ExtractValueInst>(V).getIndices()[0] == 0)
+        return arithmetic(*I, Checked->getBinaryOp(), *Checked->getLHS(),
+                          *Checked->getRHS());
+      return choose({{whereIs(V, false, At), term(0)},
+                     {whereIs(V, true, At), term(1)}},
+                    At);
+    }
+    return unknown(V);
+  default:
+    if (const auto *Call = dyn_cast<IntrinsicInst>(I))
+      return intrinsic(*Call);
+    if (const auto *Call = dyn_cast<CallBase>(I))
+      if (const Value *Same = Call->getReturnedArgOperand())
+        return valueAt(*Same, At);
+    return unknown(V);
+  }
+}

@@ -1,0 +1,330 @@
+//===- Prepare.cpp - A copy of a function that is fit to evaluate ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prepare.h"
+#include "Library.h"
+#include "Variables.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// Limits on inlining, in instructions. A callee beyond them is summarized.
+static constexpr size_t MaxInlined = 20000;
+static constexpr size_t MaxSizeHelper = 60;
+static constexpr unsigned MaxRounds = 8;
+
+/// Marks a call that later rounds must not inline.
+static constexpr const char *RecursiveCall = "polycover-recursive";
+
+/// The global variables that \p F names, in the order of their first use.
+static SetVector<const GlobalVariable *> globalsOf(const Function &F) {
+  SetVector<const GlobalVariable *> Globals;
+  for (const Instruction &I : instructions(F))
+    for (const Value *Operand : I.operands())
+      if (isa<GlobalVariable, ConstantExpr>(Operand))
+        if (const auto *G =
+                dyn_cast<GlobalVariable>(getUnderlyingObject(Operand)))
+          Globals.insert(G);
+  return Globals;
+}
+
+/// Whether the user would call \p Alloca an array, unlike a temporary or a
+/// `va_list`.
+static bool isUsersArray(const AllocaInst &Alloca, bool HasVariables) {
+  Type *Ty = Alloca.getAllocatedType();
+  if (Alloca.isArrayAllocation())
+    return true;
+  if (!Ty->isAggregateType() || !describeStorage(Alloca)->IsArray)
+    return false;
+  const auto *Element =
+      Ty->isArrayTy() ? dyn_cast<StructType>(Ty->getArrayElementType()) : nullptr;
+  if (Element && Element->hasName() && Element->getName().contains("__va_list"))
+    return false;
+  return !HasVariables || variableAt(Alloca);
+}
+
+static bool hasVariables(const Function &F) {
+  const DISubprogram *Info = F.getSubprogram();
+  return Info && Info->getUnit() &&
+         Info->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+}
+
+PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original)
+    : Space(Space), Original(Original) {
+  Workspace::CopyMap Copies;
+  Copy = &Space.copy(Original, Copies);
+  for (const Argument &Arg : Original.args())
+    Originals[Copies.lookup(&Arg)] = &Arg;
+  for (const Instruction &I : instructions(Original)) {
+    const Value *Address = getLoadStorePointerOperand(&I);
+    if (isa<AllocaInst, CallBase>(I) || (Address && !isa<AllocaInst>(Address)))
+      Originals[Copies.lookup(&I)] = &I;
+  }
+  promoteScalars(*Copy);
+
+  for (Instruction &I : instructions(*Copy))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+      if (isUsersArray(*Alloca, hasVariables(Original)))
+        LocalArrays.push_back(Alloca);
+  for (const GlobalVariable *G : globalsOf(*Copy))
+    if (!G->isConstant() && describeStorage(Space.originalOf(*G))->IsArray)
+      GlobalArrays.push_back(G);
+  markLifetimes();
+  simplify();
+
+  Dominators.recalculate(*Copy);
+  Loops.analyze(Dominators);
+  for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
+    simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr,
+                 /*PreserveLCSSA=*/false);
+  Phantoms = forwardLoads(*Copy, Dominators, Loops, Space);
+  findRoots();
+}
+
+PreparedFunction::~PreparedFunction() {
+  Originals.clear();
+  Loops.releaseMemory();
+  Copy->eraseFromParent();
+}
+
+/// Unoptimized code has no lifetime markers, but its variables say where each
+/// array is declared.
+void PreparedFunction::markLifetimes() {
+  for (AllocaInst *Alloca : LocalArrays) {
+    auto Declarations = findDVRDeclares(Alloca);
+    if (Declarations.size() == 1 && Alloca->isStaticAlloca() &&
+        Original.hasOptNone() &&
+        none_of(Alloca->users(), IsaPred<LifetimeIntrinsic>))
+      IRBuilder<>(Declarations.front()->getMarker()->MarkedInstr)
+          .CreateLifetimeStart(Alloca);
+  }
+}
+
+/// Turns `posix_memalign`, which succeeds, into a call that returns the memory.
+static bool exposeAlignedAllocations(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !isCallTo(*Call, "posix_memalign") || Call->arg_size() != 3 ||
+        !Call->getType()->isIntegerTy() ||
+        !Call->getArgOperand(0)->getType()->isPointerTy())
+      continue;
+    IRBuilder<> Builder(Call);
+    Value *Alignment = Call->getArgOperand(1), *Size = Call->getArgOperand(2);
+    CallInst *Memory = Builder.CreateCall(
+        F.getParent()->getOrInsertFunction("aligned_alloc", Builder.getPtrTy(),
+                                           Alignment->getType(),
+                                           Size->getType()),
+        {Alignment, Size});
+    Memory->addRetAttr(Attribute::NoAlias);
+    Builder.CreateStore(Memory, Call->getArgOperand(0));
+    Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
+    Call->eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
+/// Removes the detours that inlining leaves, and the code that it makes dead.
+static void foldTrivialities(Function &F) {
+  for (BasicBlock &Block : F) {
+    for (Instruction &I : make_early_inc_range(Block))
+      if (isa<ExtractValueInst, CastInst, ICmpInst>(I) &&
+          (isa<ExtractValueInst>(I) || all_of(I.operands(), IsaPred<Constant>)))
+        if (Value *Same = simplifyInstruction(&I, F.getDataLayout())) {
+          I.replaceAllUsesWith(Same);
+          I.eraseFromParent();
+        }
+    ConstantFoldTerminator(&Block);
+  }
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock &Block : make_early_inc_range(F))
+    MergeBlockIntoPredecessor(&Block);
+}
+
+void PreparedFunction::simplify() {
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    bool Changed = inlineCalls();
+    Changed |= exposeAlignedAllocations(*Copy);
+    if (!Changed && Round > 0)
+      break;
+    if (Changed)
+      foldTrivialities(*Copy);
+    splitWrappers();
+  }
+}
+
+static bool holdsPointers(Type *Ty) {
+  return Ty->isPointerTy() || any_of(Ty->subtypes(), holdsPointers);
+}
+
+/// Whether the body of \p Callee can tell more about an array than its summary.
+bool PreparedFunction::matters(const CallBase &Call, const Function &Callee) {
+  if (any_of(GlobalArrays, [&](const GlobalVariable *G) {
+        return Space.reaches(Callee, Space.originalOf(*G));
+      }))
+    return true;
+  bool CanPassMemoryOut = holdsPointers(Call.getType());
+  for (const Value *Arg : Call.args()) {
+    if (!Arg->getType()->isPointerTy()) {
+      if (holdsPointers(Arg->getType()))
+        return true;
+      continue;
+    }
+    CanPassMemoryOut = true;
+    SmallVector<const Value *> Objects;
+    getUnderlyingObjects(Arg, Objects);
+    for (const Value *Object : Objects) {
+      const auto *G = dyn_cast<GlobalVariable>(Object);
+      if (isa<AllocaInst, Argument>(Object) || allocationBy(*Object) ||
+          (G && !G->isConstant()))
+        return true;
+    }
+  }
+  Behaviour Does = Space.behaviourOf(Callee);
+  if (Does.Allocates && CanPassMemoryOut)
+    return true;
+  bool CanGiveSizes = !Call.getType()->isVoidTy() &&
+                      !Call.getType()->isFPOrFPVectorTy();
+  return (CanGiveSizes || Does.MayAbort) &&
+         Space.bodyOf(Callee).getInstructionCount() <= MaxSizeHelper;
+}
+
+bool PreparedFunction::inlineCalls() {
+  struct Site {
+    WeakVH Call;
+    /// The function that holds the call, and the site that brought that in.
+    const Function *Caller;
+    std::optional<size_t> Parent;
+  };
+  std::vector<Site> Sites;
+  for (Instruction &I : instructions(*Copy))
+    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+      Sites.push_back({&I, &Original, std::nullopt});
+
+  bool Changed = false;
+  for (size_t Next = 0; Next < Sites.size(); ++Next) {
+    auto *Call = cast_or_null<CallBase>(Sites[Next].Call);
+    const Function *Callee = Call ? Space.definitionOf(*Call) : nullptr;
+    if (!Callee || Callee->isVarArg() || Call->doesNotReturn() ||
+        Call->hasFnAttr(RecursiveCall))
+      continue;
+    bool IsRecursive = false;
+    for (std::optional<size_t> At = Next; At; At = Sites[*At].Parent)
+      IsRecursive |= Sites[*At].Caller == Callee;
+    if (IsRecursive) {
+      Call->addFnAttr(Attribute::get(Call->getContext(), RecursiveCall));
+      continue;
+    }
+    if (!matters(*Call, *Callee))
+      continue;
+    Function &Body = Space.bodyOf(*Callee);
+    size_t Size = Body.getInstructionCount();
+    if (InlinedInstructions + Size > MaxInlined)
+      continue;
+    Function *Declaration = Call->getCalledFunction();
+    Call->setCalledFunction(&Body);
+    InlineFunctionInfo Info;
+    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                        /*InsertLifetime=*/false)
+             .isSuccess()) {
+      Call->setCalledFunction(Declaration);
+      continue;
+    }
+    Changed = true;
+    InlinedInstructions += Size;
+    for (CallBase *Inner : Info.InlinedCallSites)
+      Sites.push_back({Inner, Callee, Next});
+  }
+  return Changed;
+}
+
+/// Moves objects such as iterators, closures and smart pointers to registers.
+void PreparedFunction::splitWrappers() {
+  if (none_of(Copy->getEntryBlock(), [&](Instruction &I) {
+        return isa<AllocaInst>(I) && !is_contained(LocalArrays, &I);
+      }))
+    return;
+  // An array stays whole while its address seems to escape.
+  SmallVector<Instruction *> Pins;
+  for (AllocaInst *Alloca : LocalArrays) {
+    IRBuilder<> Builder(Alloca->getNextNode());
+    Pins.push_back(Builder.CreateCall(
+        FunctionType::get(Builder.getVoidTy(), Alloca->getType(), false),
+        PoisonValue::get(Builder.getPtrTy()), Alloca));
+  }
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return AssumptionAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  SROAPass(SROAOptions::ModifyCFG).run(*Copy, Analyses);
+  for (Instruction *Pin : Pins)
+    Pin->eraseFromParent();
+}
+
+const Value *PreparedFunction::originalOf(const Value &V) const {
+  return Originals.lookup(&V);
+}
+
+std::string PreparedFunction::nameOf(const Value &V) const {
+  std::optional<Variable> Var = variableAt(V);
+  if (!Var)
+    Var = variableHolding(V);
+  if (Var)
+    return Var->Name;
+  const Value *Source = originalOf(V);
+  return Source ? irName(*Source) : "";
+}
+
+/// A callee's scratch memory belongs to the callee's unit, and the capacity of
+/// a library's container is not meant to be covered.
+bool PreparedFunction::isUsersAllocation(const Instruction &Call) const {
+  const DILocation *Loc = Call.getDebugLoc();
+  if (originalOf(Call) || (Loc && !Loc->getInlinedAt()))
+    return true;
+  return variableHolding(Call) &&
+         !cast<CallBase>(Call).getCalledFunction()->getName().starts_with(
+             "_Znw");
+}
+
+void PreparedFunction::findRoots() {
+  auto Add = [&](const Value &Pointer, const Value &Described) {
+    std::optional<Storage> Declared = describeStorage(Described);
+    if (!Declared || !Declared->IsArray)
+      return;
+    if (&Pointer == &Described)
+      if (std::string Name = nameOf(Pointer); !Name.empty())
+        Declared->Name = std::move(Name);
+    Roots.push_back({&Pointer, std::move(*Declared)});
+  };
+  for (const Argument &Arg : Copy->args())
+    Add(Arg, Arg);
+  for (const GlobalVariable *G : globalsOf(*Copy)) {
+    const GlobalVariable &Source = Space.originalOf(*G);
+    // String literals and the like are no arrays of the user's.
+    if (!(Source.hasPrivateLinkage() && Source.isConstant()))
+      Add(*G, Source);
+  }
+  for (const Instruction &I : instructions(*Copy))
+    if (isa<AllocaInst>(I) ? is_contained(LocalArrays, &I)
+                           : allocationBy(I) && isUsersAllocation(I))
+      Add(I, I);
+}

@@ -1,0 +1,93 @@
+//===- Prepare.h - A copy of a function that is fit to evaluate -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The copy has the calls that matter inlined, its scalars and wrapper objects
+// in registers, and its loops in simple form. No access to an array is added or
+// removed, and nothing is concluded from undefined behaviour.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_PREPARE_H
+#define POLYCOVER_LIB_LLVM_PREPARE_H
+
+#include "Workspace.h"
+#include "polycover/LLVM/Source.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/ValueMap.h"
+
+namespace polycover {
+
+/// A pointer to the start of an array.
+struct Root {
+  const llvm::Value *Pointer = nullptr;
+  Storage Declared;
+};
+
+class PreparedFunction {
+public:
+  PreparedFunction(Workspace &Space, const llvm::Function &Original);
+  PreparedFunction(const PreparedFunction &) = delete;
+  PreparedFunction &operator=(const PreparedFunction &) = delete;
+  ~PreparedFunction();
+
+  Workspace &workspace() const { return Space; }
+  const llvm::Function &function() const { return *Copy; }
+  const llvm::DominatorTree &dominators() const { return Dominators; }
+  const llvm::LoopInfo &loops() const { return Loops; }
+
+  /// The arrays that the function declares, allocates, names or is given.
+  llvm::ArrayRef<Root> roots() const { return Roots; }
+
+  /// The argument, allocation, call, load or store of the original that \p V is
+  /// the copy of; null for what was inlined.
+  const llvm::Value *originalOf(const llvm::Value &V) const;
+
+  /// The name of \p V in the source or else in the original IR; may be empty.
+  std::string nameOf(const llvm::Value &V) const;
+
+  /// Whether \p I is a load that was only added to stand for a value.
+  bool isPhantom(const llvm::Instruction &I) const {
+    return Phantoms.contains(&I);
+  }
+
+private:
+  struct KeepOnReplace : llvm::ValueMapConfig<const llvm::Value *> {
+    enum { FollowRAUW = false };
+  };
+
+  void markLifetimes();
+  void simplify();
+  bool inlineCalls();
+  bool matters(const llvm::CallBase &Call, const llvm::Function &Callee);
+  void splitWrappers();
+  void findRoots();
+  bool isUsersAllocation(const llvm::Instruction &Call) const;
+
+  Workspace &Space;
+  const llvm::Function &Original;
+  llvm::Function *Copy = nullptr;
+  llvm::ValueMap<const llvm::Value *, const llvm::Value *, KeepOnReplace>
+      Originals;
+  llvm::SmallVector<llvm::AllocaInst *> LocalArrays;
+  llvm::SmallVector<const llvm::GlobalVariable *> GlobalArrays;
+  size_t InlinedInstructions = 0;
+  llvm::DominatorTree Dominators;
+  llvm::LoopInfo Loops;
+  llvm::DenseSet<const llvm::Instruction *> Phantoms;
+  std::vector<Root> Roots;
+};
+
+/// Replaces the result of each load of an integer or pointer by what was stored
+/// or loaded there before, if nothing can have changed it. The loads stay.
+/// \returns the loads that were added before loops, for what they do not change.
+llvm::DenseSet<const llvm::Instruction *>
+forwardLoads(llvm::Function &F, llvm::DominatorTree &Dominators,
+             const llvm::LoopInfo &Loops, Workspace &Space);
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_PREPARE_H

@@ -1,0 +1,287 @@
+//===- Symbols.cpp - Values that are not computed, and facts on them ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Evaluator.h"
+#include "Library.h"
+#include "polycover/Support/Budget.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace polycover;
+
+/// After this many restarts nothing is guessed any more.
+static constexpr unsigned MaxRestarts = 4;
+
+Evaluator::Evaluator(const PreparedFunction &F, const Flow &Graph, Terms &Atoms,
+                     const UserSizes &Sizes, const Value &Root,
+                     Allocations Others)
+    : F(F), Graph(Graph), Atoms(Atoms), Sizes(Sizes), Root(Root),
+      Others(Others), Entry(&F.function().getEntryBlock()), Start(Entry),
+      Context(Atoms.everywhere()) {
+  if (!Sizes.assumed().is_null())
+    for (const std::string &Name : parameterNames(Sizes.assumed()))
+      userSymbol(Name);
+}
+
+Evaluator::Memory::Mark Evaluator::Memory::mark() const {
+  return {Values.size(), Truths.size(), Reaches.size(),
+          Points.size(), Loops.size(),  Facts.size()};
+}
+
+void Evaluator::Memory::forgetSince(const Mark &Then) {
+  const size_t *Size = Then.data();
+  auto Shorten = [&](auto &List) {
+    while (List.size() > *Size)
+      List.pop_back();
+    ++Size;
+  };
+  Shorten(Values);
+  Shorten(Truths);
+  Shorten(Reaches);
+  Shorten(Points);
+  Shorten(Loops);
+  Shorten(Facts);
+}
+
+unsigned Evaluator::bitsOf(const Value &V) const {
+  return F.function().getDataLayout().getTypeSizeInBits(V.getType());
+}
+
+Reading Evaluator::readingOf(const Value &V) {
+  if (V.getType()->isIntegerTy(1) || isDeclaredUnsigned(V))
+    return Reading::Unsigned;
+  // The uses tell for a value that has no variable.
+  bool IsUnsigned = !isa<Argument, Constant, PHINode>(V) &&
+                    any_of(V.users(), IsaPred<ZExtInst>) &&
+                    none_of(V.users(), IsaPred<SExtInst>) &&
+                    V.getType()->getIntegerBitWidth() < 32;
+  return IsUnsigned ? Reading::Unsigned : Reading::Signed;
+}
+
+Interval Evaluator::rangeOfType(const Value &V) {
+  unsigned Bits = V.getType()->getIntegerBitWidth();
+  return Evaluator::readingOf(V) == Reading::Signed ? Interval::ofSigned(Bits)
+                                                    : Interval::ofUnsigned(Bits);
+}
+
+AtomId Evaluator::symbolFor(const Value &Origin, Role Use, const Loop *Scope,
+                            const Interval &Range) {
+  auto [Found, IsNew] = SymbolIds.try_emplace({&Origin, Use});
+  if (IsNew)
+    Found->second = Atoms.addSymbol({Atom::Symbol, Range, 0, Scope, &Origin});
+  return Found->second;
+}
+
+/// The loop in whose iterations \p V can change.
+const Loop *Evaluator::scopeOf(const Value &V, unsigned Depth) const {
+  const auto *I = dyn_cast<Instruction>(&V);
+  const Loop *Scope = I ? Graph.loopOf(I->getParent()) : nullptr;
+  if (!Scope || Depth > 3 || isa<PHINode, AllocaInst, FreezeInst>(I) ||
+      I->isEHPad() || I->mayReadOrWriteMemory())
+    return Scope;
+  const Loop *Deepest = nullptr;
+  for (const Value *Operand : I->operands()) {
+    const Loop *Other = scopeOf(*Operand, Depth + 1);
+    while (!isWithin(Scope, Other))
+      Other = Other->getParentLoop();
+    if (depthOf(Other) > depthOf(Deepest))
+      Deepest = Other;
+  }
+  return Deepest;
+}
+
+AtomId Evaluator::userSymbol(StringRef Name) {
+  for (const auto &[Id, Given] : UserNames)
+    if (Given == Name)
+      return Id;
+  // An argument has the first claim to a name.
+  const Value *Named = nullptr;
+  auto Consider = [&](const Value &V) {
+    if (!Named && V.getType()->isIntegerTy() &&
+        !SymbolIds.count({&V, Role::Value}) && spellForIsl(F.nameOf(V)) == Name)
+      Named = &V;
+  };
+  for_each(F.function().args(), Consider);
+  for (const BasicBlock &B : F.function())
+    for (const Instruction &I : B)
+      if (isa<LoadInst, CallBase>(I) && !isa<IntrinsicInst>(I) &&
+          !I.use_empty() && !Graph.loopOf(&B))
+        Consider(I);
+  AtomId Id = Named ? symbolFor(*Named, Role::Value, nullptr,
+                                rangeOfType(*Named))
+                    : Atoms.addSymbol({Atom::Symbol, Interval::ofSigned(128)});
+  UserNames[Id] = Name.str();
+  return Id;
+}
+
+StringRef Evaluator::userNameOf(AtomId Symbol) const {
+  const auto *Found = UserNames.find(Symbol);
+  return Found == UserNames.end() ? StringRef() : Found->second;
+}
+
+isl::set Evaluator::fromUser(const isl::set &Given) {
+  isl::set Renamed = Given;
+  for (auto [Index, Name] : enumerate(parameterNames(Given)))
+    Renamed = Renamed.set_dim_id(
+        isl::dim::param, Index,
+        isl::id::alloc(Atoms.ctx(), Terms::parameterName(userSymbol(Name)),
+                       nullptr));
+  return Atoms.everywhere().intersect_params(Renamed);
+}
+
+Polynomial Evaluator::fromUser(const isl::pw_aff &Size) {
+  isl::pw_aff Renamed = Size;
+  for (auto [Index, Name] : enumerate(parameterNames(Size.domain()))) {
+    isl::val Fixed = Sizes.fixedValue(Name);
+    if (!Fixed.is_null())
+      Renamed = Renamed.gist(isl::manage(isl_set_fix_val(
+          isl_set_universe(Renamed.domain().get_space().release()),
+          isl_dim_param, Index, Fixed.release())));
+    Renamed = isl::manage(isl_pw_aff_set_dim_id(
+        Renamed.release(), isl_dim_param, Index,
+        isl_id_alloc(Atoms.ctx().get(),
+                     Terms::parameterName(userSymbol(Name)).c_str(), nullptr)));
+  }
+  return Atoms.fromIsl(Renamed.insert_domain(Atoms.everywhere().get_space()),
+                       Interval::ofSigned(128));
+}
+
+Term Evaluator::unknown(const Value &V) {
+  auto Found = SymbolIds.find({&V, Role::Value});
+  if (Found != SymbolIds.end()) {
+    Term Symbol = term(Polynomial::atom(Found->second));
+    StringRef Name = userNameOf(Found->second);
+    isl::val Fixed = Name.empty() ? isl::val() : Sizes.fixedValue(Name);
+    return Fixed.is_null() ? Symbol : term(Terms::fromIsl(Fixed));
+  }
+  unsigned Bits = bitsOf(V);
+  if (!V.getType()->isPointerTy())
+    return term(Polynomial::atom(
+        symbolFor(V, Role::Value, scopeOf(V), rangeOfType(V))));
+
+  Interval Range = Interval::ofUnsigned(Bits);
+  const auto *Global = dyn_cast<GlobalValue>(&V);
+  const auto *Arg = dyn_cast<Argument>(&V);
+  if (&V == &Root || isa<AllocaInst>(V) || (Arg && Arg->hasNonNullAttr()) ||
+      (Global && !Global->hasExternalWeakLinkage()) ||
+      (Others == Allocations::Succeed && allocationBy(V)))
+    Range.Low = Integer(1);
+  return term(Polynomial::atom(symbolFor(V, Role::Value, scopeOf(V), Range)));
+}
+
+/// One symbol for all instructions that do the same to the same numbers.
+Term Evaluator::unknownResult(const Instruction &I, const Term &Left,
+                              const Term &Right, const Interval &Range) {
+  const Loop *At = Graph.loopOf(I.getParent());
+  const Loop *Scope = Atoms.scopeOf(Left.Value, At);
+  if (const Loop *Other = Atoms.scopeOf(Right.Value, At);
+      depthOf(Other) > depthOf(Scope))
+    Scope = Other;
+  auto [Found, IsNew] = Results.try_emplace(
+      {I.getOpcode(), bitsOf(I), Left.Value, Right.Value, Scope});
+  if (IsNew)
+    Found->second = Atoms.addSymbol({Atom::Symbol, Range, 0, Scope, &I});
+  return term(Polynomial::atom(Found->second));
+}
+
+void Evaluator::focus(Block NewStart, const isl::set &Given) {
+  Start = NewStart;
+  Context = Given;
+  Known.forgetSince({});
+  for (AtomId Id : Terms::symbolsOf(Context)) {
+    isl::pw_aff Value = Atoms.toIsl(Polynomial::atom(Id)).intersect_domain(Context);
+    isl::val Least = isl::manage(isl_pw_aff_min_val(Value.copy()));
+    isl::val Greatest = isl::manage(isl_pw_aff_max_val(Value.copy()));
+    if (Least.is_int().is_true() && Greatest.is_int().is_true())
+      Atoms.narrow(Id, {Terms::fromIsl(Least), Terms::fromIsl(Greatest)});
+  }
+}
+
+void Evaluator::addFact(const Loop *Scope, const isl::set &Points) {
+  Known.Facts.push_back({Scope, Points, Terms::symbolsOf(Points)});
+}
+
+void Evaluator::addBound(const Polynomial &Value, const Interval &Range) {
+  Interval &Bound = Bounds.try_emplace(Value, Range).first->second;
+  Bound = Bound.within(Range);
+}
+
+isl::set Evaluator::possibleValues(Symbols &Chosen, const Loop *Scope,
+                                   function_ref<bool(AtomId)> Stays) {
+  isl::set Possible = Atoms.everywhere();
+  std::vector<bool> IsUsed(Known.Facts.size());
+  auto Include = [&](ArrayRef<AtomId> Others) {
+    for (AtomId Other : Others)
+      if (!Stays(Other) && !is_contained(Chosen, Other))
+        Chosen.push_back(Other);
+  };
+  for (size_t Next = 0; Next < Chosen.size(); ++Next) {
+    isl::set Range = Atoms.rangesOf(Chosen[Next]);
+    Possible = Possible.intersect(Range);
+    if (!Atoms[Chosen[Next]].Factors.empty())
+      Include(Terms::symbolsOf(Range));
+    for (auto [Index, Each] : enumerate(Known.Facts))
+      if (Each.Scope == Scope && !IsUsed[Index] &&
+          is_contained(Each.About, Chosen[Next])) {
+        IsUsed[Index] = true;
+        Possible = Possible.intersect(Each.Points);
+        Include(Each.About);
+      }
+  }
+  return Possible;
+}
+
+isl::set Evaluator::withRanges(const isl::set &Points) const {
+  return Points.intersect(Atoms.rangesOf(Terms::symbolsOf(Points)));
+}
+
+/// Whether \p X lies in \p Range whenever \p At runs, as far as is known yet.
+bool Evaluator::takeToLieIn(const Term &X, const Interval &Range,
+                            Guess::Site Where, Block At) {
+  if (Range.contains(X.Range))
+    return true;
+  if (X.Range.High < Range.Low || X.Range.Low > Range.High)
+    return false;
+  if (!Graph.loopOf(At) && X.Value.isAffine()) {
+    isl::set Outside = withRanges(
+        Atoms.whereOutside(X.Value, Range).intersect(Context));
+    return isEmpty(Outside) || isEmpty(Outside.intersect(knownAt(At)));
+  }
+  if (Restarts >= MaxRestarts || Refuted.count(Where))
+    return false;
+  Guesses.push_back({Where, X.Value, Range, At});
+  return true;
+}
+
+bool Evaluator::confirmGuesses(function_ref<bool(const Guess &)> Prove) {
+  bool AllHold = true;
+  std::set<std::tuple<Block, Polynomial, Integer, Integer>> Proved;
+  // The points of a block can bring further guesses.
+  while (!Guesses.empty() && !hasFailed(Atoms.ctx())) {
+    Guess Next = std::move(Guesses.back());
+    Guesses.pop_back();
+    std::tuple Key(Graph.leaderOf(Next.Block), Next.Value, Next.Range.Low,
+                   Next.Range.High);
+    if (Refuted.count(Next.Where) || Proved.count(Key) ||
+        Graph.isDoomed(Next.Block))
+      continue;
+    isl::set Outside = Atoms.whereOutside(
+        Atoms.linearize(Next.Value, Graph.loopOf(Next.Block)), Next.Range);
+    Outside = Outside.intersect(pointsOf(Next.Block)).intersect(Context);
+    if (isEmpty(withRanges(Outside)) ||
+        (!Next.Value.isAffine() && Prove(Next))) {
+      Proved.insert(std::move(Key));
+    } else {
+      Refuted.insert(Next.Where);
+      AllHold = false;
+    }
+  }
+  if (!AllHold) {
+    ++Restarts;
+    Known.forgetSince({});
+  }
+  return AllHold;
+}

@@ -1,0 +1,46 @@
+//===- Witnesses.h - The sizes at which something can really happen -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A witness may pick any input, but not the value of an expression that was
+// merely not understood.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_WITNESSES_H
+#define POLYCOVER_LIB_LLVM_WITNESSES_H
+
+#include "Effects.h"
+
+namespace polycover {
+
+class Witnesses {
+public:
+  Witnesses(Evaluator &Eval, const RunSets &Runs) : Eval(Eval), Runs(Runs) {}
+
+  /// Whether the input can give \p Symbol any value, whatever the parameters.
+  bool isFree(AtomId Symbol);
+
+  /// { Point[] }: the parameters at which \p Points holds for some values of the
+  /// other symbols, and those at which some input is known to make it hold.
+  isl::set possibly(const isl::set &Points);
+  isl::set certainly(const isl::set &Points);
+
+  /// { Point[] }: some of the points at which the symbol for a product has the
+  /// right value: those where all its factors but one are small.
+  isl::set whereExact(AtomId Product);
+
+private:
+  bool dependsOnInputAlone(const llvm::Value &V, unsigned Depth);
+  bool isInput(const llvm::LoadInst &Load);
+
+  Evaluator &Eval;
+  const RunSets &Runs;
+  llvm::DenseMap<AtomId, bool> Known;
+};
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_WITNESSES_H

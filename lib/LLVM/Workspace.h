@@ -1,0 +1,79 @@
+//===- Workspace.h - A scratch module for copies of functions -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_WORKSPACE_H
+#define POLYCOVER_LIB_LLVM_WORKSPACE_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace polycover {
+
+/// What a function does, with all that it calls.
+struct Behaviour {
+  /// It may return memory that it allocates, or store its address.
+  bool Allocates = false;
+  /// It may access memory that is neither its own nor its arguments'.
+  bool TouchesOtherMemory = false;
+  bool MayAbort = false;
+};
+
+/// Holds the copies that are changed in place of a module's functions. The
+/// module's globals appear in it as declarations.
+class Workspace final : private llvm::ValueMaterializer {
+public:
+  using CopyMap = llvm::DenseMap<const llvm::Value *, llvm::Value *>;
+
+  explicit Workspace(const llvm::Module &Source);
+
+  /// Whether a copy of \p F would mean the same.
+  static bool canCopy(const llvm::Function &F);
+
+  /// A new copy of \p F with its variables, and the copy of each of its values.
+  llvm::Function &copy(const llvm::Function &F, CopyMap &Copies);
+
+  /// A shared copy of \p F, with its scalars in registers and no variables.
+  llvm::Function &bodyOf(const llvm::Function &F);
+
+  /// The function of the source module that \p Call, in a copy, certainly runs.
+  const llvm::Function *definitionOf(const llvm::CallBase &Call) const;
+
+  const llvm::GlobalVariable &originalOf(const llvm::GlobalVariable &G) const;
+
+  Behaviour behaviourOf(const llvm::Function &F);
+
+  /// Whether \p F or what it calls names \p G. Both are the source module's.
+  bool reaches(const llvm::Function &F, const llvm::GlobalVariable &G);
+
+  const llvm::TargetLibraryInfo &libraryInfo() const { return Library; }
+
+private:
+  llvm::Value *materialize(llvm::Value *V) override;
+  llvm::Function &declare(const llvm::Function &F);
+  llvm::Function &copyCode(const llvm::Function &F, CopyMap &Copies);
+
+  llvm::TargetLibraryInfoImpl LibraryTables;
+  llvm::TargetLibraryInfo Library;
+  llvm::Module Scratch;
+  llvm::ValueToValueMapTy Constants;
+  llvm::DenseMap<const llvm::GlobalValue *, const llvm::GlobalValue *>
+      Originals;
+  llvm::DenseMap<const llvm::Function *, llvm::Function *> Bodies;
+  llvm::DenseMap<const llvm::Function *, Behaviour> Behaviours;
+  llvm::DenseMap<const llvm::GlobalVariable *,
+                 llvm::DenseSet<const llvm::User *>>
+      Reaching;
+};
+
+/// Turns the scalar variables of \p F into registers.
+void promoteScalars(llvm::Function &F);
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_WORKSPACE_H
