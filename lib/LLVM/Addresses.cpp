@@ -106,10 +106,12 @@ void Tracer::trace(const Value &Pointer, const Polynomial &Shift,
   Polynomial Step = Address + Shift - Eval.valueAt(Base, At).Value;
   if (!mentionsAddress(Step) &&
       forEachInput(Base, [&](const Value &Input, const isl::set &Chosen) {
-        trace(Input, Step, Points.is_null() ? Chosen : Points.intersect(Chosen));
+        trace(Input, Step,
+              Points.is_null() ? Chosen : Points.intersect(Chosen));
       }))
     return;
-  // The offset may depend on an address, as when a loop first aligns its stores.
+  // The offset may depend on an address, as when a loop first aligns its
+  // stores.
   bool IsOffset = &Base == &Root && !Offset.mentions([&](AtomId Id) {
     return Eval.terms()[Id].Kind == Atom::Symbol &&
            mentionsAddress(Polynomial::atom(Id));
@@ -126,14 +128,16 @@ isl::set Tracer::whereHeld(const Value &V) {
   if (isa<GEPOperator, PtrToIntInst, IntToPtrInst, FreezeInst>(V))
     return whereHeld(*cast<User>(V).getOperand(0));
   if (const auto *Insert = dyn_cast<InsertValueInst>(&V))
-    return whereHeld(*Insert->getOperand(0)).unite(whereHeld(*Insert->getOperand(1)));
+    return whereHeld(*Insert->getOperand(0))
+        .unite(whereHeld(*Insert->getOperand(1)));
   isl::set Points = Atoms.nowhere();
   if (forEachInput(V, [&](const Value &Input, const isl::set &Chosen) {
         Points = Points.unite(Chosen.intersect(whereHeld(Input)));
       }))
     return Points;
   if (V.getType()->isPointerTy() &&
-      !mentionsAddress(Eval.valueAt(V, At).Value - Eval.valueAt(Root, At).Value))
+      !mentionsAddress(Eval.valueAt(V, At).Value -
+                       Eval.valueAt(Root, At).Value))
     return Atoms.everywhere();
   IsComplete = false;
   return Points;

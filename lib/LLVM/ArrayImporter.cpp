@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// First the sizes at which the array exists are found. Knowing them, its accesses
-// are evaluated, which gives simple terms. Last, the symbols that are no
-// parameters are quantified away.
+// First the sizes at which the array exists are found. Knowing them, its
+// accesses are evaluated, which gives simple terms. Last, the symbols that are
+// no parameters are quantified away.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +24,8 @@ using namespace polycover;
 namespace {
 class ArrayImporter {
 public:
-  ArrayImporter(const FunctionImport &Shared, const Root &Array, ArrayUses Uses);
+  ArrayImporter(const FunctionImport &Shared, const Root &Array,
+                ArrayUses Uses);
 
   void run(ImportedArray &Result);
 
@@ -158,7 +159,7 @@ void ArrayImporter::excludeFailures(bool InLoops) {
     isl::set Sometime =
         resized(resized(forSome(Points, Locals), 0), numDims(Points));
     if (Locals.empty()) {
-      Runs.Valid = Runs.Valid.subtract(Sometime).coalesce();
+      Runs.Valid = coalesced(Runs.Valid.subtract(Sometime));
       return;
     }
     Eval.addFact(L, Points.complement());
@@ -212,14 +213,15 @@ void ArrayImporter::findValidRuns() {
   const Factors &Bytes = Size->bytes();
   Exceptions = Made.subtract(Size->required());
   if (!IsOpen && Bytes.Sizes.size() == 1 && Bytes.total().isAffine() &&
-      Size->required().is_equal(Atoms.whereNonNegative(Bytes.total())).is_true() &&
+      Size->required()
+          .is_equal(Atoms.whereNonNegative(Bytes.total()))
+          .is_true() &&
       Interval::ofSigned(64).contains(Atoms.rangeOf(Bytes.total())))
     Exceptions = Atoms.nowhere();
   if (Size->canWrap())
     for (const Polynomial &Each : Bytes.Sizes)
       Exceptions = Exceptions.unite(Atoms.whereNonNegative(
-          Atoms.linearize(Each, Runs.Base) -
-          Size->safeFactor()));
+          Atoms.linearize(Each, Runs.Base) - Size->safeFactor()));
 }
 
 /// From here on, the evaluator knows the bounds of the valid sizes.
@@ -230,11 +232,11 @@ void ArrayImporter::focus() {
   for (AtomId Id : Runs.Parameters)
     if (Atoms[Id].Scope)
       Hidden.push_back(Id);
-  isl::set Known = resized(resized(forSome(Runs.Valid, Hidden), 0),
-                           numDims(Runs.Valid));
+  isl::set Known =
+      resized(resized(forSome(Runs.Valid, Hidden), 0), numDims(Runs.Valid));
   if (!Shared.Sizes.assumed().is_null())
     Known = Known.intersect(Eval.fromUser(Shared.Sizes.assumed()));
-  Known = Known.intersect(Atoms.rangesOf(Terms::symbolsOf(Known))).coalesce();
+  Known = coalesced(Known.intersect(Atoms.rangesOf(Terms::symbolsOf(Known))));
   if (isl_set_n_basic_set(Known.get()) > 1)
     Known = Known.simple_hull();
   const Loop *Outermost = Runs.Base ? Runs.Base->getOutermostLoop() : nullptr;
@@ -261,13 +263,15 @@ std::vector<Layout> ArrayImporter::layouts() {
       Rows.Sizes.push_back(static_cast<int64_t>(Each));
     return {Rows};
   }
-  std::vector<Layout> Candidates = possibleLayouts(Size->bytes(), ElementSize, Inner);
+  std::vector<Layout> Candidates =
+      possibleLayouts(Size->bytes(), ElementSize, Inner);
   for (Layout &Each : Candidates)
     Each.IsOpen = IsOpen;
   // A variable-length array such as `a[4][n]` keeps its dimensions.
-  std::stable_partition(Candidates.begin(), Candidates.end(), [&](const Layout &Each) {
-    return Each.Sizes.size() > Declared.InnerSizes.size();
-  });
+  std::stable_partition(Candidates.begin(), Candidates.end(),
+                        [&](const Layout &Each) {
+                          return Each.Sizes.size() > Declared.InnerSizes.size();
+                        });
   return Candidates;
 }
 
@@ -355,8 +359,9 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
     Names.nameOf(Id);
   Symbols Used = Terms::symbolsOf(Possible);
   append_range(Used, make_first_range(Names.names()));
+  append_range(Used, Eval.mentionedByUser());
   Model.ValidSizes =
-      Names.toSizes(Possible.intersect(Atoms.rangesOf(Used))).coalesce();
+      coalesced(Names.toSizes(Possible.intersect(Atoms.rangesOf(Used))));
 }
 
 /// { [byte] }
@@ -366,7 +371,8 @@ static isl::set paddingOf(isl::ctx Ctx, ArrayRef<ByteRange> Padding) {
   for (ByteRange Range : Padding)
     Result = Result.unite(
         Bytes
-            .lower_bound_val(isl::dim::set, 0, isl::val::int_from_ui(Ctx, Range.Begin))
+            .lower_bound_val(isl::dim::set, 0,
+                             isl::val::int_from_ui(Ctx, Range.Begin))
             .upper_bound_val(isl::dim::set, 0,
                              isl::val::int_from_ui(Ctx, Range.End - 1)));
   return Result;
@@ -381,9 +387,10 @@ void ArrayImporter::describeAccesses(ImportedArray &Result, Naming &Names) {
   bool HasOwnElements =
       Shape.ElementSize == Declared.ElementSize && !Declared.IsFlexibleStruct;
   if (Shape.HasBytes)
-    Model.Bytes = {Shape.ElementSize, Declared.Padding.empty()
-                                          ? isl::set()
-                                          : paddingOf(Shared.Ctx, Declared.Padding)};
+    Model.Bytes = {Shape.ElementSize,
+                   Declared.Padding.empty()
+                       ? isl::set()
+                       : paddingOf(Shared.Ctx, Declared.Padding)};
 
   for (const Effect &E : Effects) {
     Access Next = Names.toModel(E);
@@ -402,9 +409,11 @@ void ArrayImporter::describeAccesses(ImportedArray &Result, Naming &Names) {
   // A struct with bytes after it is an array of bytes, but for its padding.
   if (!HasOwnElements && !Declared.Padding.empty() && Shape.cellRank() == 1 &&
       !isRewriting()) {
-    Access Padding{AccessKind::Write, Certainty::UnlessAbandoned,
-                   std::make_shared<Statement>(Statement{"padding", Declared.Loc, {}, {INT32_MAX - 2}}),
-                   isl::map::from_range(paddingOf(Shared.Ctx, Declared.Padding))};
+    Access Padding{
+        AccessKind::Write, Certainty::UnlessAbandoned,
+        std::make_shared<Statement>(
+            Statement{"padding", Declared.Loc, {}, {INT32_MAX - 2}}),
+        isl::map::from_range(paddingOf(Shared.Ctx, Declared.Padding))};
     Access Read = Padding;
     Read.Kind = AccessKind::Read;
     Read.Sure = Certainty::May;
@@ -417,14 +426,16 @@ void ArrayImporter::describeOrigins(ImportedArray &Result, Naming &Names) {
   Result.Exceptions = Names.toSizes(Witnesses(Eval, Runs).possibly(Exceptions));
   for (const auto &[Id, Name] : Names.names()) {
     const Atom &Symbol = Atoms[Id];
-    const Value *Source = Symbol.Origin && !Symbol.Scope && Symbol.Causes.empty()
-                              ? Shared.F.originalOf(*Symbol.Origin)
-                              : nullptr;
+    const Value *Source =
+        Symbol.Origin && !Symbol.Scope && Symbol.Causes.empty()
+            ? Shared.F.originalOf(*Symbol.Origin)
+            : nullptr;
     if (Source && Source->getType()->isIntegerTy() &&
         (isa<Argument>(Source) ||
          !Shared.Graph.loopOf(cast<Instruction>(Symbol.Origin)->getParent())))
       Result.Parameters[Name] = {const_cast<Value *>(Source),
-                                 Evaluator::readingOf(*Symbol.Origin) == Reading::Signed};
+                                 Evaluator::readingOf(*Symbol.Origin) ==
+                                     Reading::Signed};
   }
 }
 
@@ -442,7 +453,8 @@ void ArrayImporter::run(ImportedArray &Result) {
     Doubtful = DoubtfulBefore;
     evaluate();
     Doubtful = Doubtful.unite(Eval.endlessPoints());
-  } while (!Eval.confirmGuesses([&](const Guess &Claim) { return Size->proves(Claim); }));
+  } while (!Eval.confirmGuesses(
+      [&](const Guess &Claim) { return Size->proves(Claim); }));
   if (hasFailed(Shared.Ctx))
     return;
   Runs.Valid = Runs.Valid.intersect(Size->valid());
@@ -471,7 +483,8 @@ static bool needsCells(const FunctionImport &Shared, const Root &Array,
   auto IsWrite = [](const Touch &Each) {
     return Each.Kind == AccessKind::Write && Each.Pointer;
   };
-  return Shared.Options.Enabled.DeadWrites && count_if(Uses.Touches, IsWrite) > 1 &&
+  return Shared.Options.Enabled.DeadWrites &&
+         count_if(Uses.Touches, IsWrite) > 1 &&
          any_of(Uses.Touches, [&](const Touch &Each) {
            return Each.IsFill && (isa<CallBase>(Each.At) ||
                                   Shared.Graph.loopOf(Each.At->getParent()));
@@ -492,7 +505,8 @@ static void outline(Array &Model, const ArrayUses &Uses, isl::ctx Ctx) {
 
 /// Adds a read wherever another thread, a handler or a caller's cleanup could
 /// look at the array.
-static void addObservers(ArrayUses &Uses, const Root &Array, const Function &F) {
+static void addObservers(ArrayUses &Uses, const Root &Array,
+                         const Function &F) {
   bool IsShared = !isa<Instruction>(Array.Pointer) || !Uses.Escapes.empty();
   for (Touch &Each : Uses.Touches)
     if (Each.At->isVolatile() || Each.At->isAtomic()) {
@@ -500,12 +514,13 @@ static void addObservers(ArrayUses &Uses, const Root &Array, const Function &F) 
       IsShared = true;
     }
   for (const Instruction &I : instructions(F))
-    if (IsShared && (I.isVolatile() || I.isAtomic() ||
-                     (!I.isTerminator() || isa<CallBase>(I)
-                          ? !isGuaranteedToTransferExecutionToSuccessor(&I)
-                          : false)) &&
-        !(isa<CallBase>(I) && !I.isVolatile() && knownTouches(I) && !I.mayThrow() &&
-          !cast<CallBase>(I).doesNotReturn()))
+    if (IsShared &&
+        (I.isVolatile() || I.isAtomic() ||
+         (!I.isTerminator() || isa<CallBase>(I)
+              ? !isGuaranteedToTransferExecutionToSuccessor(&I)
+              : false)) &&
+        !(isa<CallBase>(I) && !I.isVolatile() && knownTouches(I) &&
+          !I.mayThrow() && !cast<CallBase>(I).doesNotReturn()))
       Uses.Touches.push_back({&I, AccessKind::Read, nullptr, std::nullopt,
                               mayTouch(I, AccessKind::Read)});
 }
@@ -529,9 +544,9 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
   if (Obstacle.empty()) {
     // A large function may take time in proportion.
     constexpr uint64_t TouchesPerBudget = 1000;
-    Budget Limit(Shared.Ctx,
-                 SaturatingMultiply<uint64_t>(Shared.Options.Budget,
-                                              1 + Uses.Touches.size() / TouchesPerBudget));
+    Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
+                                 Shared.Options.Budget,
+                                 1 + Uses.Touches.size() / TouchesPerBudget));
     ArrayImporter(Shared, Array, std::move(Uses)).run(Result);
     Obstacle = Limit.spent()    ? "the work budget is spent; --budget raises it"
                : Limit.failed() ? "isl failed on it"

@@ -21,7 +21,8 @@ void Collector::addSpan(const Touch &Source, const Polynomial &Offset,
   if (!Condition.is_null())
     Points = Points.intersect(Condition);
   if (!Length.isZero())
-    Spans.push_back({&Source, Eval.flow().loopOf(Block), Points, Offset, Length});
+    Spans.push_back(
+        {&Source, Eval.flow().loopOf(Block), Points, Offset, Length});
 }
 
 void Collector::addLanes(const Touch &Source, const Polynomial &Offset,
@@ -31,10 +32,12 @@ void Collector::addLanes(const Touch &Source, const Polynomial &Offset,
   if (!Type)
     return Vague.push_back({&Source, mayTouch(*Source.At, Source.Kind)});
   const auto *Mask = dyn_cast<Constant>(Source.Mask);
-  if (!Mask || Mask->containsUndefOrPoisonElement() || isa<ConstantExpr>(Mask)) {
+  if (!Mask || Mask->containsUndefOrPoisonElement() ||
+      isa<ConstantExpr>(Mask)) {
     Derived.push_back(Source);
     Derived.back().Doubt = describe(*Source.At) + " depends on its mask";
-    return addSpan(Derived.back(), Offset, Width * Type->getNumElements(), Condition);
+    return addSpan(Derived.back(), Offset, Width * Type->getNumElements(),
+                   Condition);
   }
   for (unsigned Lane : seq(Type->getNumElements()))
     if (Mask->getAggregateElement(Lane)->isOneValue())
@@ -48,11 +51,13 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
       !isWithin(Eval.flow().loopOf(Block), Base))
     return Vague.push_back({&Source, mayTouch(*Source.At, Source.Kind)});
 
-  for (const Target &To : targetsOf(Eval, Start, Uses, *Source.Pointer, Block)) {
+  for (const Target &To :
+       targetsOf(Eval, Start, Uses, *Source.Pointer, Block)) {
     if (!To.Offset) {
-      Vague.push_back({&Source, describe(*Source.At) +
-                                    " goes through a pointer that does not "
-                                    "change by a fixed step, or may point elsewhere"});
+      Vague.push_back(
+          {&Source, describe(*Source.At) +
+                        " goes through a pointer that does not "
+                        "change by a fixed step, or may point elsewhere"});
       continue;
     }
     if (Source.Mask) {
@@ -63,9 +68,10 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
     for (const Value *Factor : Source.Bytes->Factors) {
       // A product that is negative would take the access out of any array.
       Polynomial Raw = Eval.valueAt(*Factor, Block).Value;
-      Length = Length * (!Raw.isAffine() && Factor->getType()->isIntegerTy(64)
-                             ? Raw
-                             : Eval.numberAt(*Factor, Reading::Unsigned, Block).Value);
+      Length = Length *
+               (!Raw.isAffine() && Factor->getType()->isIntegerTy(64)
+                    ? Raw
+                    : Eval.numberAt(*Factor, Reading::Unsigned, Block).Value);
     }
     addSpan(Source, *To.Offset, Length, To.Points);
   }
@@ -79,7 +85,8 @@ void Collector::addTouches(const Value &Start, const ArrayUses &Uses) {
 }
 
 void Collector::markInherited() {
-  erase_if(Spans, [](const Span &S) { return S.Source->Kind == AccessKind::Read; });
+  erase_if(Spans,
+           [](const Span &S) { return S.Source->Kind == AccessKind::Read; });
   InheritedSpans = Spans.size();
 }
 
@@ -95,7 +102,8 @@ Effect Collector::effectOf(const Touch &Source) {
     auto Stmt = std::make_shared<Statement>(
         Statement{statementName(*Source.At), locationOf(*Source.At)});
     Stmt->Loops.resize(depthOf(In), LoopKind::Sequential);
-    Stmt->Position.push_back(IsOutside ? INT32_MAX : Graph.positionOf(*Source.At));
+    Stmt->Position.push_back(IsOutside ? INT32_MAX
+                                       : Graph.positionOf(*Source.At));
     for (const Loop *L = In; L; L = L->getParentLoop())
       Stmt->Position.insert(Stmt->Position.begin(), Graph.positionOf(*L));
     Known = Stmt;
@@ -110,7 +118,8 @@ Effect Collector::effectOf(const Touch &Source) {
 }
 
 /// A possible access to any cell, at \p Points or else in any iteration.
-Effect Collector::anywhere(const Touch &Source, isl::set Points, unsigned Rank) {
+Effect Collector::anywhere(const Touch &Source, isl::set Points,
+                           unsigned Rank) {
   Effect Result = effectOf(Source);
   unsigned Depth = depthOf(Result.In);
   if (Points.is_null()) {
@@ -128,10 +137,12 @@ Effect Collector::anywhere(const Touch &Source, isl::set Points, unsigned Rank) 
 void Collector::findStrays(const Span &S, const Layout &Shape) {
   const DataLayout &Data = S.Source->At->getDataLayout();
   const auto *Step = dyn_cast_or_null<GEPOperator>(S.Source->Pointer);
-  if (Base || !isa<LoadInst, StoreInst>(S.Source->At) || !S.Source->Doubt.empty())
+  if (Base || !isa<LoadInst, StoreInst>(S.Source->At) ||
+      !S.Source->Doubt.empty())
     return;
   uint64_t Stride = Shape.ElementSize;
-  size_t Declared = std::min(Array.Declared.InnerSizes.size(), Shape.Sizes.size() - 1);
+  size_t Declared =
+      std::min(Array.Declared.InnerSizes.size(), Shape.Sizes.size() - 1);
   for (size_t Level = Shape.Sizes.size() - 1; Step && Declared-- > 0; --Level) {
     auto *Row = dyn_cast<ArrayType>(Step->getSourceElementType());
     const auto *First = Step->getNumIndices() == 2
@@ -147,7 +158,8 @@ void Collector::findStrays(const Span &S, const Layout &Shape) {
     Interval Range{Integer(0), *Shape.Sizes[Level].asConstant() - 1};
     if (Index.isAffine() && !Range.contains(Atoms.rangeOf(Index)) &&
         isInhabited(Atoms.whereOutside(Index, Range).intersect(S.Points)))
-      Strays.push_back({S.Source->At, unsigned(Level), Index, Shape.Sizes[Level]});
+      Strays.push_back(
+          {S.Source->At, unsigned(Level), Index, Shape.Sizes[Level]});
     Stride *= Row->getNumElements();
     Step = dyn_cast<GEPOperator>(Step->getPointerOperand());
   }
@@ -189,8 +201,8 @@ Collector::finish(std::vector<Layout> Candidates) {
     bool IsWorthPoints = Source->Kind == AccessKind::Write &&
                          VagueWrites <= FewVagueWrites &&
                          isWithin(Eval.flow().loopOf(Block), Base);
-    Effects.push_back(
-        anywhere(*Source, IsWorthPoints ? Eval.pointsOf(Block) : isl::set(), Rank));
+    Effects.push_back(anywhere(
+        *Source, IsWorthPoints ? Eval.pointsOf(Block) : isl::set(), Rank));
     if (Source->Doubt.empty())
       Effects.back().Model.Doubt = Doubt;
   }

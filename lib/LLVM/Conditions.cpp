@@ -22,7 +22,7 @@ static isl::set both(const isl::set &A, const isl::set &B) {
 }
 
 static isl::set tidy(const isl::set &Set) {
-  return isl_set_n_basic_set(Set.get()) > 1 ? Set.coalesce() : Set;
+  return isl_set_n_basic_set(Set.get()) > 1 ? coalesced(Set) : Set;
 }
 
 static bool isTooComplex(const isl::set &Set) {
@@ -40,7 +40,8 @@ isl::set Evaluator::outcome(const Value &V, Role Use, const Loop *Scope,
 isl::set Evaluator::whereNonNegative(const Term &X, Block At) {
   if (X.Range.Low >= 0 || X.Range.High < 0)
     return X.Range.Low >= 0 ? Atoms.everywhere() : Atoms.nowhere();
-  return tidy(Atoms.whereNonNegative(Atoms.linearize(X.Value, Graph.loopOf(At))));
+  return tidy(
+      Atoms.whereNonNegative(Atoms.linearize(X.Value, Graph.loopOf(At))));
 }
 
 isl::set Evaluator::whereZero(const Term &X, bool Wanted, Block At) {
@@ -52,7 +53,8 @@ isl::set Evaluator::whereZero(const Term &X, bool Wanted, Block At) {
         {Y.Value - 1, Y.Range - Interval{Integer(1), Integer(1)}}, At);
   };
   if (Wanted)
-    return tidy(both(whereNonNegative(X, At), whereNonNegative(Negated(X), At)));
+    return tidy(
+        both(whereNonNegative(X, At), whereNonNegative(Negated(X), At)));
   return tidy(Positive(X).unite(Positive(Negated(X))));
 }
 
@@ -70,8 +72,9 @@ isl::set Evaluator::compare(const ICmpInst &Test, bool Wanted) {
   auto Operand = [&](const Value &V) {
     if (IsPointer || Test.isEquality())
       return valueAt(V, At);
-    return numberAt(V, Test.isSigned() || Test.hasSameSign() ? Reading::Signed
-                                                             : Reading::Unsigned,
+    return numberAt(V,
+                    Test.isSigned() || Test.hasSameSign() ? Reading::Signed
+                                                          : Reading::Unsigned,
                     At);
   };
   Term A = Operand(*Left), B = Operand(*Right);
@@ -82,15 +85,18 @@ isl::set Evaluator::compare(const ICmpInst &Test, bool Wanted) {
     return whereNonNegative(Excess, At);
 
   Interval Turn = Interval::ofUnsigned(bitsOf(*Left));
-  if (!IsPointer && !takeToLieIn(Excess, {-Turn.High, Turn.High}, {&Test, 8}, At))
-    Excess = wrap(Excess, Turn, {&Test, 9}, At);
+  if (!IsPointer && !takeToLieIn(Excess, {-Turn.High, Turn.High},
+                                 {&Test, Guess::IsWithinTurn}, At))
+    Excess = wrap(Excess, Turn, {&Test, Guess::FitsUnsigned}, At);
   return whereZero(Excess, Predicate == CmpInst::ICMP_EQ, At);
 }
 
 isl::set Evaluator::decide(const Value &V, bool Wanted) {
   const auto *I = dyn_cast<Instruction>(&V);
   Block At = I ? I->getParent() : Entry;
-  auto Where = [&](const Value *Part, bool Is) { return whereIs(*Part, Is, At); };
+  auto Where = [&](const Value *Part, bool Is) {
+    return whereIs(*Part, Is, At);
+  };
   const Value *A = nullptr, *B = nullptr, *C = nullptr;
   if (const auto *Test = dyn_cast<ICmpInst>(&V)) {
     // A Boolean that went through an integer.
@@ -122,7 +128,8 @@ isl::set Evaluator::decide(const Value &V, bool Wanted) {
   }
 
   const Loop *L = Graph.loopOf(At);
-  if (const auto *Phi = dyn_cast<PHINode>(&V); Phi && !(L && L->getHeader() == At)) {
+  if (const auto *Phi = dyn_cast<PHINode>(&V);
+      Phi && !(L && L->getHeader() == At)) {
     isl::set Points = Atoms.nowhere();
     for (auto [Index, Input] : enumerate(Phi->incoming_values()))
       if (isl::set Holds = Where(Input, Wanted); !isEmpty(Holds))

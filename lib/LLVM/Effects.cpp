@@ -18,7 +18,8 @@ static constexpr size_t MaxJoined = 64;
 bool RunSets::isParameter(const Evaluator &Eval, AtomId Symbol) const {
   const Value *Origin = Eval.terms()[Symbol].Origin;
   return is_contained(Parameters, Symbol) || !Eval.userNameOf(Symbol).empty() ||
-         (isa_and_nonnull<Argument>(Origin) && Origin->getType()->isIntegerTy());
+         (isa_and_nonnull<Argument>(Origin) &&
+          Origin->getType()->isIntegerTy());
 }
 
 Symbols RunSets::hiddenSymbols(const Evaluator &Eval,
@@ -96,7 +97,9 @@ private:
   }
   bool isWithin(const isl::set &Part, const isl::set &Whole) const;
   isl::set perIteration(const Effect &E) const;
-  int64_t placeOf(const Effect &E) const { return E.Model.Stmt->Position[Depth]; }
+  int64_t placeOf(const Effect &E) const {
+    return E.Model.Stmt->Position[Depth];
+  }
 
   isl::set addCertain(const Effect &E, const Choices &Values,
                       const isl::set &Possible, const isl::set &Known);
@@ -137,7 +140,8 @@ const Quantifier::Choices &Quantifier::choicesFor(const Symbols &Locals) {
   Values.Possible = Runs.possibleValues(Eval, Values.Chosen);
   auto Joins = [&](const isl::set &Points) {
     Symbols Others = localsOf(Points);
-    if (none_of(Others, [&](AtomId Id) { return is_contained(Values.Chosen, Id); }))
+    if (none_of(Others,
+                [&](AtomId Id) { return is_contained(Values.Chosen, Id); }))
       return false;
     for (AtomId Id : Others)
       if (!is_contained(Values.Chosen, Id))
@@ -150,14 +154,16 @@ const Quantifier::Choices &Quantifier::choicesFor(const Symbols &Locals) {
   if (Joins(Eval.context()))
     Values.Possible = Values.Possible.intersect(Eval.context());
   if (IsGuarded)
-    Values.Possible = Values.Possible.intersect(Runs.Valid).coalesce();
+    Values.Possible = coalesced(Values.Possible.intersect(Runs.Valid));
   if (Keeps)
-    Values.Keeping = Values.Possible.intersect(Runs.Kept).coalesce();
+    Values.Keeping = coalesced(Values.Possible.intersect(Runs.Kept));
   return Values;
 }
 
 bool Quantifier::isWithin(const isl::set &Part, const isl::set &Whole) const {
-  return Part.intersect_params(Eval.context().params()).is_subset(Whole).is_true();
+  return Part.intersect_params(Eval.context().params())
+      .is_subset(Whole)
+      .is_true();
 }
 
 /// { [Iteration..., Cell...] }, for the iterations of this level.
@@ -170,22 +176,25 @@ isl::set Quantifier::addCertain(const Effect &E, const Choices &Values,
                                 const isl::set &Possible,
                                 const isl::set &Known) {
   auto Add = [&](const isl::set &Cells, Certainty Sure) {
-    isl::set New = Known.is_null() ? Cells : Cells.subtract(Known).coalesce();
+    isl::set New = Known.is_null() ? Cells : coalesced(Cells.subtract(Known));
     if (isEmpty(New.intersect_params(Eval.context().params())))
       return;
     Result.push_back(E);
     Result.back().Cells = New;
     Result.back().Model.Sure = std::max(Sure, E.Model.Sure);
   };
-  isl::set Always = forAll(E.Cells, Values.Chosen, widen(Values.Possible, E.Cells));
+  isl::set Always =
+      forAll(E.Cells, Values.Chosen, widen(Values.Possible, E.Cells));
   Add(Always, Certainty::Must);
-  if (Values.Keeping.is_null() || !E.Model.isWrite() || isWithin(Possible, Always))
+  if (Values.Keeping.is_null() || !E.Model.isWrite() ||
+      isWithin(Possible, Always))
     return Always;
-  isl::set IfKept = forAll(E.Cells, Values.Chosen, widen(Values.Keeping, E.Cells));
+  isl::set IfKept =
+      forAll(E.Cells, Values.Chosen, widen(Values.Keeping, E.Cells));
   if (isWithin(IfKept, Always))
     return Always;
   Add(IfKept, Certainty::UnlessAbandoned);
-  return IfKept.unite(Always).coalesce();
+  return coalesced(IfKept.unite(Always));
 }
 
 void Quantifier::split(Effect E, const Symbols &Locals) {
@@ -193,9 +202,8 @@ void Quantifier::split(Effect E, const Symbols &Locals) {
   E.Constants.clear();
   E.Model.Views.clear();
   const Choices &Values = choicesFor(Locals);
-  isl::set Possible =
-      forSome(E.Cells.intersect(widen(Values.Possible, E.Cells)), Values.Chosen)
-          .coalesce();
+  isl::set Possible = coalesced(forSome(
+      E.Cells.intersect(widen(Values.Possible, E.Cells)), Values.Chosen));
   if (E.Model.Sure != Certainty::May) {
     // A read that depends on data in a loop is hardly ever certain.
     if (E.Model.isWrite() || IsLast) {
@@ -222,7 +230,9 @@ void Quantifier::addRead(const Effect &Like, int64_t Shift) {
   Stmt->Position.resize(Depth + 1);
   Stmt->Position.back() += Shift;
   Result.push_back({{AccessKind::Read, Certainty::May, Stmt},
-                    Like.At, Level, perIteration(Like)});
+                    Like.At,
+                    Level,
+                    perIteration(Like)});
 }
 
 void Quantifier::join(ArrayRef<Effect> All) {
@@ -235,20 +245,25 @@ void Quantifier::join(ArrayRef<Effect> All) {
     isl::space Space = Sets.front().get_space();
     return unionOf(Space, std::move(Sets));
   };
-  auto [First, Last] = std::minmax_element(
-      Uncertain.begin(), Uncertain.end(),
-      [&](const Effect &A, const Effect &B) { return placeOf(A) < placeOf(B); });
+  auto [First, Last] =
+      std::minmax_element(Uncertain.begin(), Uncertain.end(),
+                          [&](const Effect &A, const Effect &B) {
+                            return placeOf(A) < placeOf(B);
+                          });
   auto Stmt = std::make_shared<Statement>(*Last->Model.Stmt);
   Stmt->Loops.resize(Depth);
   Stmt->Position.resize(Depth + 1);
   Stmt->Position.back() += 1;
   Effect Joined{{AccessKind::Write, Certainty::Must, Stmt},
-                Last->At, Level, Unite(Uncertain)};
+                Last->At,
+                Level,
+                Unite(Uncertain)};
 
   Symbols Locals = localsOf(Joined.Cells);
   const Choices &Values = choicesFor(Locals);
   size_t OldSize = Result.size();
-  addCertain(Joined, Values, forSome(Joined.Cells, Locals), Unite(CertainParts));
+  addCertain(Joined, Values, forSome(Joined.Cells, Locals),
+             Unite(CertainParts));
   if (Result.size() == OldSize)
     return;
   // The join is later than the stores that it stands for. These reads keep it
@@ -258,7 +273,8 @@ void Quantifier::join(ArrayRef<Effect> All) {
   if (any_of(All, [&, First = First, Last = Last](const Effect &E) {
         return E.Model.isWrite() && E.Model.Sure != Certainty::May &&
                placeOf(E) >= placeOf(*First) && placeOf(E) <= placeOf(*Last) &&
-               none_of(Uncertain, [&](const Effect &U) { return U.At == E.At; });
+               none_of(Uncertain,
+                       [&](const Effect &U) { return U.At == E.At; });
       }))
     addRead(Joined, 0);
 }
@@ -277,7 +293,8 @@ void Quantifier::guardAbandonedReads(ArrayRef<Effect> All) {
     if (!E.Model.isWrite() && placeOf(E) > LastRead.value_or(-1) &&
         !isEmpty(E.Cells.intersect(widen(Abandoning, E.Cells))))
       LastRead = placeOf(E);
-  for (size_t Index = 0, Count = Result.size(); LastRead && Index < Count; ++Index)
+  for (size_t Index = 0, Count = Result.size(); LastRead && Index < Count;
+       ++Index)
     if (Skippable(Result[Index]) && placeOf(Result[Index]) < *LastRead)
       addRead(Effect(Result[Index]), -1);
 }

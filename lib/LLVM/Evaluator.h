@@ -8,8 +8,8 @@
 // branch on data is a condition on a symbol, and nothing is approximated here.
 //
 // Moduli such as 2^32 make isl slow, so a value is first taken not to wrap. The
-// guesses are confirmed against the points that follow from them, which is sound
-// by induction over time. Where one fails, evaluation starts again.
+// guesses are confirmed against the points that follow from them, which is
+// sound by induction over time. Where one fails, evaluation starts again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,7 +40,16 @@ enum class Allocations { Succeed, MayFail };
 
 /// The claim that a polynomial lies in a range whenever a block runs.
 struct Guess {
-  using Site = std::pair<const llvm::Value *, unsigned>;
+  /// The questions that are asked of one value.
+  enum Question {
+    FitsSigned,
+    FitsUnsigned,
+    IsNonNegative,
+    FillsGap,
+    IsWithinTurn,
+    HasUsualStep
+  };
+  using Site = std::pair<const llvm::Value *, Question>;
   Site Where;
   Polynomial Value;
   Interval Range;
@@ -95,8 +104,8 @@ public:
   isl::set possibleValues(Symbols &Chosen, const llvm::Loop *Scope,
                           llvm::function_ref<bool(AtomId)> Stays);
 
-  /// Checks the guesses so far, with the help of \p Prove for those that are not
-  /// affine. If one fails, all that was evaluated is void.
+  /// Checks the guesses so far, with the help of \p Prove for those that are
+  /// not affine. If one fails, all that was evaluated is void.
   bool confirmGuesses(llvm::function_ref<bool(const Guess &)> Prove);
 
   /// A function of the user's parameters, { [size] }, or a set of them, { : }.
@@ -104,6 +113,8 @@ public:
   isl::set fromUser(const isl::set &Sizes);
   /// The name under which the user's options mention \p Symbol, if they do.
   llvm::StringRef userNameOf(AtomId Symbol) const;
+  /// The symbols for this function's values that the options mention.
+  Symbols mentionedByUser() const;
 
   /// The integers that the type of \p V can hold, read as the source does.
   static Interval rangeOfType(const llvm::Value &V);
@@ -131,7 +142,7 @@ private:
   };
 
   /// What a symbol says of the value that it is made for.
-  enum class Role { Value, Outcome, Runs, ExitIteration, ExitEdge };
+  enum class Role { Value, Count, Outcome, Runs, ExitIteration, ExitEdge };
 
   /// All results, in the order in which they were found.
   struct Memory {
@@ -153,6 +164,8 @@ private:
   Term unknown(const llvm::Value &V);
   Term unknownResult(const llvm::Instruction &I, const Term &Left,
                      const Term &Right, const Interval &Range);
+  void relateAddresses(const llvm::Instruction &Difference, const Term &End,
+                       const Term &Begin);
   const llvm::Loop *scopeOf(const llvm::Value &V, unsigned Depth = 0) const;
   AtomId userSymbol(llvm::StringRef Name);
   unsigned bitsOf(const llvm::Value &V) const;
@@ -191,6 +204,9 @@ private:
 
   // Loops.cpp
   Term recurrence(const llvm::PHINode &Phi);
+  std::optional<Integer> usualStep(const Polynomial &Step,
+                                   const llvm::PHINode &Phi);
+  Term withShortLastStep(const llvm::PHINode &Phi, const Integer &Step);
   LoopSummary summaryOf(const llvm::Loop &L);
   void boundIterations(LoopSummary &Summary, unsigned Dimension);
   void addDataExit(LoopSummary &Summary, const llvm::Loop &L,
@@ -213,6 +229,10 @@ private:
   std::set<Guess::Site> Refuted;
   unsigned Restarts = 0;
   std::map<Polynomial, Interval> Bounds;
+  /// The addresses that are some elements past another, and whether there is a
+  /// new one, which results so far do not know.
+  llvm::DenseMap<const llvm::Value *, Polynomial> Ends;
+  bool HasNewEnd = false;
 
   std::map<std::pair<const llvm::Value *, Role>, AtomId> SymbolIds;
   std::map<std::tuple<unsigned, unsigned, Polynomial, Polynomial,
@@ -222,6 +242,8 @@ private:
   llvm::MapVector<AtomId, std::string> UserNames;
 };
 
+/// After this many restarts nothing is guessed any more.
+inline constexpr unsigned MaxRestarts = 4;
 /// How deep evaluation may recurse before it settles for a symbol.
 inline constexpr unsigned MaxEvaluationDepth = 300;
 /// How many pieces a condition or a value may have before it becomes a symbol.

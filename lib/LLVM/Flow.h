@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A region is one iteration of a loop, or the function's body. Its nodes are its
-// own blocks and the loops directly in it, for which their headers stand.
+// A region is one iteration of a loop, or the function's body. Its nodes are
+// its own blocks and the loops directly in it, for which their headers stand.
 //
 //===----------------------------------------------------------------------===//
 

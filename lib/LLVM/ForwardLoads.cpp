@@ -102,7 +102,8 @@ bool LoadForwarder::mayChange(const Instruction &Writer, LoadInst &Load,
   return isModSet(Aliases.getModRefInfo(Call, Loaded));
 }
 
-/// Whether no path from \p From to \p Load, which it dominates, changes the slot.
+/// Whether no path from \p From to \p Load, which it dominates, changes the
+/// slot.
 bool LoadForwarder::staysSince(const Instruction &From, LoadInst &Load,
                                const Value *Held) {
   unsigned Steps = 0;

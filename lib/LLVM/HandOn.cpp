@@ -7,8 +7,8 @@
 #include "HandOn.h"
 #include "Addresses.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -42,7 +42,8 @@ static bool mayBeTakenBack(const StoreInst &Store, const ArrayUses &Uses) {
   const Value *Holder = getUnderlyingObject(Store.getPointerOperand());
   return any_of(instructions(*Store.getFunction()), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || !isDeallocation(*Call) || Uses.Pointers.contains(Call->getArgOperand(0)))
+    if (!Call || !isDeallocation(*Call) ||
+        Uses.Pointers.contains(Call->getArgOperand(0)))
       return false;
     const auto *Load = dyn_cast<LoadInst>(Call->getArgOperand(0));
     return Load && getUnderlyingObject(Load->getPointerOperand()) == Holder &&
@@ -53,8 +54,9 @@ static bool mayBeTakenBack(const StoreInst &Store, const ArrayUses &Uses) {
 /// The bytes that the integer arguments of \p Call may count, if its argument
 /// \p Place points to elements of \p ElementSize bytes. Those that follow the
 /// pointer are meant, if there are any.
-static SmallVector<Polynomial, 2> countsOf(Evaluator &Eval, const CallBase &Call,
-                                           unsigned Place, uint64_t ElementSize) {
+static SmallVector<Polynomial, 2> countsOf(Evaluator &Eval,
+                                           const CallBase &Call, unsigned Place,
+                                           uint64_t ElementSize) {
   auto IsCount = [](const Value *Arg) {
     return Arg->getType()->isIntegerTy() &&
            Arg->getType()->getIntegerBitWidth() >= 16 && !match(Arg, m_Zero());
@@ -72,8 +74,9 @@ static SmallVector<Polynomial, 2> countsOf(Evaluator &Eval, const CallBase &Call
   SmallVector<Polynomial, 2> Lengths;
   for (const Value *Count : Counts) {
     // `n * sizeof *p` counts bytes, whatever the parameter points to.
-    bool IsBytes = match(Count, m_c_Mul(m_Value(), m_SpecificInt(ElementSize))) &&
-                   Count->getType()->isIntegerTy(64);
+    bool IsBytes =
+        match(Count, m_c_Mul(m_Value(), m_SpecificInt(ElementSize))) &&
+        Count->getType()->isIntegerTy(64);
     Lengths.push_back(Eval.valueAt(*Count, Call.getParent()).Value *
                       static_cast<int64_t>(IsBytes ? 1 : Unit));
   }
@@ -109,11 +112,12 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
       isl::set Points = Kept.is_null() ? Kept : Where(U);
       Kept = Points.is_null() || Graph.loopOf(UserOf(U)->getParent()) != Base
                  ? isl::set()
-                 : Combine(Kept, Points).coalesce();
+                 : coalesced(Combine(Kept, Points));
     }
   };
   if (!Ways.empty()) {
-    Apply(Ways, [](const isl::set &A, const isl::set &B) { return A.unite(B); });
+    Apply(Ways,
+          [](const isl::set &A, const isl::set &B) { return A.unite(B); });
     Apply(Uses.Frees,
           [](const isl::set &A, const isl::set &B) { return A.subtract(B); });
     Result.Kept = Kept;
@@ -127,7 +131,8 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
   for (const Touch &Each : Uses.Touches)
     if (isa<LoadInst>(Each.At) && Each.At->getType()->isAggregateType() &&
         any_of(Each.At->users(), IsaPred<ReturnInst>) && !Base)
-      Result.Deliveries.push_back({Each.At, Eval.pointsOf(Each.At->getParent())});
+      Result.Deliveries.push_back(
+          {Each.At, Eval.pointsOf(Each.At->getParent())});
 
   for (const Use *U : make_filter_range(Uses.Shows, Counts)) {
     const auto &Call = cast<CallBase>(*U->getUser());
@@ -182,13 +187,16 @@ isl::set polycover::elementsHandedOn(const Delivery &Given, Evaluator &Eval,
     Integer Element(static_cast<int64_t>(Shape.ElementSize));
     Bytes.HasBytes = false;
     Span Counted{nullptr, In, Given.Points,
-                 Atoms.floorDiv(Given.Offset + (Element - 1), Element, In) * Element,
+                 Atoms.floorDiv(Given.Offset + (Element - 1), Element, In) *
+                     Element,
                  Atoms.floorDiv(Length, Element, In) * Element};
-    Cells = Cells.intersect(Placer(Eval, Bytes, Runs.Base).place(Counted).Cells);
+    Cells =
+        Cells.intersect(Placer(Eval, Bytes, Runs.Base).place(Counted).Cells);
   }
   if (In != Runs.Base && any_of(Terms::symbolsOf(Cells), [&](AtomId Id) {
         const Loop *Scope = Atoms[Id].Scope;
-        return Scope != Runs.Base && isWithin(Scope, Runs.Base) && !Evidence.isFree(Id);
+        return Scope != Runs.Base && isWithin(Scope, Runs.Base) &&
+               !Evidence.isFree(Id);
       }))
     return resized(Atoms.nowhere(), Outer + Rank);
   Cells = Cells.project_out(isl::dim::set, Outer, Depth - Outer);

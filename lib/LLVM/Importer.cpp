@@ -39,7 +39,8 @@ static std::string fileOf(const Function &F) {
 /// For a function that cannot be copied, only the names of its own arrays.
 static void addUnmodelled(Unit &Result, const Function &F) {
   auto Add = [&](const Value &V) {
-    if (std::optional<Storage> Found = describeStorage(V); Found && Found->IsArray) {
+    if (std::optional<Storage> Found = describeStorage(V);
+        Found && Found->IsArray) {
       Result.Arrays.push_back({Found->Name, Found->Loc, Found->IsFresh});
       Result.Arrays.back().Obstacle =
           "the function has computed jumps or is a coroutine";
@@ -61,13 +62,15 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
   std::vector<UnitResult> Results;
   for (const Function *F : Functions) {
     if (F->isDeclarationForLinker() ||
-        (Scope != FunctionScope::All && isInSystemHeader(*F)) || !mayHaveArrays(*F))
+        (Scope != FunctionScope::All && isInSystemHeader(*F)) ||
+        !mayHaveArrays(*F))
       continue;
     Unit Model{fileOf(*F), sourceName(*F)};
     if (Workspace::canCopy(*F)) {
       PreparedFunction Prepared(Space, *F);
       Flow Graph(Prepared, FailingRuns::DoNotCount);
-      FunctionImport Shared{Prepared, Graph, Finder, Ctx, *Sizes, Options, Purpose::Check};
+      FunctionImport Shared{Prepared, Graph,   Finder,        Ctx,
+                            *Sizes,   Options, Purpose::Check};
       for (const Root &Array : Prepared.roots())
         Model.Arrays.push_back(importArray(Shared, Array).Model);
     } else {
@@ -101,9 +104,11 @@ static bool hasFill(const Function &F) {
     std::optional<Allocation> Heap = allocationBy(I);
     std::optional<SmallVector<Touch, 2>> Touches = knownTouches(I);
     return (Heap && Heap->Contents == InitialContents::Zero) ||
-           (Touches && any_of(*Touches, [](const Touch &Each) {
-              return Each.IsFill && !isa<AllocaInst>(Each.Pointer);
-            })) ||
+           (Touches && any_of(*Touches,
+                              [](const Touch &Each) {
+                                return Each.IsFill &&
+                                       !isa<AllocaInst>(Each.Pointer);
+                              })) ||
            isa<MemSetInst>(I);
   });
 }
@@ -120,7 +125,8 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
   UserSizes NoSizes;
   CheckOptions Options;
   Options.Budget = Operations;
-  FunctionImport Shared{Prepared, Graph, Finder, Ctx, NoSizes, Options, Purpose::Rewrite};
+  FunctionImport Shared{Prepared, Graph,   Finder,          Ctx,
+                        NoSizes,  Options, Purpose::Rewrite};
 
   auto OriginalOf = [&](const Value &V) {
     const auto *Global = dyn_cast<GlobalVariable>(&V);
@@ -130,7 +136,8 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
   StringSet<> Ambiguous;
   for (const Root &Array : Prepared.roots()) {
     ArrayUses Uses = Finder.usesOf(*Array.Pointer, Prepared.function());
-    if (!Array.Declared.IsZeroed && none_of(Uses.Touches, [&](const Touch &Each) {
+    if (!Array.Declared.IsZeroed &&
+        none_of(Uses.Touches, [&](const Touch &Each) {
           return Each.IsFill && OriginalOf(*Each.At);
         }))
       continue;
@@ -141,13 +148,16 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
     for (auto [Index, At] : enumerate(Imported.Instructions)) {
       // The access has to be all that the instruction does.
       const Access &Acc = Imported.Model.Accesses[Index];
-      const Value *Pointer = isa<StoreInst>(At) ? At->getOperand(1) : At->getOperand(0);
-      if (Acc.IsFill && Acc.Sure == Certainty::Must && Writes[At] == 1 && OriginalOf(*At) &&
-          (At == Array.Pointer || getUnderlyingObjectAggressive(Pointer) == Array.Pointer))
+      const Value *Pointer =
+          isa<StoreInst>(At) ? At->getOperand(1) : At->getOperand(0);
+      if (Acc.IsFill && Acc.Sure == Certainty::Must && Writes[At] == 1 &&
+          OriginalOf(*At) &&
+          (At == Array.Pointer ||
+           getUnderlyingObjectAggressive(Pointer) == Array.Pointer))
         Result.Fills.push_back({Result.Model.Arrays.size(), Index,
                                 cast<Instruction>(OriginalOf(*At)),
-                                OriginalOf(*Array.Pointer), Imported.ElementSize,
-                                Imported.Exceptions});
+                                OriginalOf(*Array.Pointer),
+                                Imported.ElementSize, Imported.Exceptions});
     }
     for (const auto &[Name, Origin] : Imported.Parameters)
       Result.Parameters.try_emplace(Name, Origin);

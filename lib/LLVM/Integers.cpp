@@ -17,9 +17,6 @@ static constexpr size_t MaxSummands = 48;
 static constexpr unsigned MaxMaskRuns = 2;
 static constexpr unsigned MaxBits = 128;
 
-/// The questions that are asked of one value, to tell their guesses apart.
-enum Question : unsigned { FitsSigned, FitsUnsigned, IsNonNegative, FillsGap };
-
 static Integer toInteger(const APInt &Value) {
   return Value.isSignedIntN(64) ? Integer(Value.getSExtValue())
                                 : Integer(Value);
@@ -75,7 +72,7 @@ Term Evaluator::numberAt(const Value &V, Reading How, Block At) {
   return wrap(valueAt(V, At),
               IsSigned ? Interval::ofSigned(bitsOf(V))
                        : Interval::ofUnsigned(bitsOf(V)),
-              {&V, IsSigned ? FitsSigned : FitsUnsigned}, At);
+              {&V, IsSigned ? Guess::FitsSigned : Guess::FitsUnsigned}, At);
 }
 
 /// The number in \p Range that is congruent to \p X modulo its size.
@@ -88,7 +85,8 @@ Term Evaluator::wrap(const Term &X, const Interval &Range, Guess::Site Where,
   Integer Last = floorDiv(X.Range.High - Range.Low, Period);
   const Loop *L = Graph.loopOf(At);
   if (Last - First > 2)
-    return term(X.Value - Atoms.floorDiv(X.Value - Range.Low, Period, L) * Period,
+    return term(X.Value -
+                    Atoms.floorDiv(X.Value - Range.Low, Period, L) * Period,
                 Range);
   // Each turn that can occur is a case, the outer ones without their far bound.
   SmallVector<std::pair<isl::set, Term>> Cases;
@@ -134,7 +132,7 @@ Term Evaluator::choose(ArrayRef<std::pair<isl::set, Term>> Cases, Block At) {
                             .intersect_domain(Points);
     Pieces = Pieces.is_null() ? Piece : Pieces.union_add(Piece);
   }
-  return term(Base.Value + Atoms.fromIsl(Pieces.coalesce(), Spread) * Common,
+  return term(Base.Value + Atoms.fromIsl(coalesced(Pieces), Spread) * Common,
               Range);
 }
 
@@ -195,12 +193,15 @@ Term Evaluator::arithmetic(const Instruction &I, unsigned Opcode,
     return IsExact ? numberAt(V, Reading::Signed, At) : valueAt(V, At);
   };
   Term A = Operand(Left), B = Operand(Right);
+  if (Opcode == Instruction::Sub && isa<PtrToIntInst>(Left))
+    relateAddresses(I, A, B);
   if (Opcode == Instruction::Shl) {
     std::optional<Integer> Amount = B.Value.asConstant();
     if (Amount && (*Amount < 0 || *Amount >= Bits))
       return unknown(I);
-    B = Amount ? term(powerOfTwo(int64_t(*Amount)))
-               : unknownResult(I, term(1), B, {Integer(1), powerOfTwo(Bits - 1)});
+    B = Amount
+            ? term(powerOfTwo(int64_t(*Amount)))
+            : unknownResult(I, term(1), B, {Integer(1), powerOfTwo(Bits - 1)});
   }
   Term Result = combine(Opcode, A, B);
   Interval Unsigned = Interval::ofUnsigned(Bits);
@@ -229,8 +230,9 @@ Term Evaluator::lowBits(const Value &V, unsigned Bits, Block At,
 }
 
 Term Evaluator::quotient(const Term &X, const Integer &Divisor, Block At) {
-  return term(Atoms.floorDiv(X.Value, Divisor, Graph.loopOf(At)),
-              {floorDiv(X.Range.Low, Divisor), floorDiv(X.Range.High, Divisor)});
+  return term(
+      Atoms.floorDiv(X.Value, Divisor, Graph.loopOf(At)),
+      {floorDiv(X.Range.Low, Divisor), floorDiv(X.Range.High, Divisor)});
 }
 
 /// A quotient, remainder or right shift.
@@ -251,7 +253,8 @@ Term Evaluator::division(const Instruction &I) {
   Term A = numberAt(*I.getOperand(0), How, At);
   if (!Divisor) {
     // The symbol is shared, so its range rests on nothing that holds only here.
-    Interval Range = IsSigned ? Interval::ofSigned(Bits) : Interval::ofUnsigned(Bits);
+    Interval Range =
+        IsSigned ? Interval::ofSigned(Bits) : Interval::ofUnsigned(Bits);
     Interval Dividend = Atoms.rangeOf(A.Value);
     if (Dividend.Low >= 0 &&
         (Opcode != Instruction::SDiv || Atoms.rangeOf(B.Value).Low >= 0))
@@ -262,14 +265,16 @@ Term Evaluator::division(const Instruction &I) {
   Integer Size = abs(*Divisor);
   Term Quotient = quotient(A, Size, At);
   bool RoundsToZero = IsSigned && !I.isShift() && A.Value.content() % Size != 0;
-  bool IsFloor = !RoundsToZero ||
-                 takeToLieIn(A, {Integer(0), std::max(A.Range.High, Integer(0))},
-                             {&I, IsNonNegative}, At);
+  bool IsFloor =
+      !RoundsToZero ||
+      takeToLieIn(A, {Integer(0), std::max(A.Range.High, Integer(0))},
+                  {&I, Guess::IsNonNegative}, At);
   if (!IsFloor) {
     isl::set NonNegative = whereNonNegative(A, At);
-    Term Ceiling = quotient(combine(Instruction::Add, A, term(Size - 1)), Size, At);
-    Quotient = choose({{NonNegative, Quotient}, {NonNegative.complement(), Ceiling}},
-                      At);
+    Term Ceiling =
+        quotient(combine(Instruction::Add, A, term(Size - 1)), Size, At);
+    Quotient = choose(
+        {{NonNegative, Quotient}, {NonNegative.complement(), Ceiling}}, At);
   }
   if (IsRemainder)
     return term(A.Value - Quotient.Value * Size,
@@ -318,7 +323,8 @@ Term Evaluator::bitwise(const Instruction &I) {
       if (I.getOpcode() == Instruction::And)
         return *Both;
       // a | b = a + b - (a & b), and a ^ b = a + b - 2 (a & b).
-      Polynomial Result = A.Value + toInteger(Mask) - Both->Value * (Or ? 1 : 2);
+      Polynomial Result =
+          A.Value + toInteger(Mask) - Both->Value * (Or ? 1 : 2);
       Interval Reach{-abs(toInteger(Mask)), abs(toInteger(Mask))};
       if (Or)
         Reach.Low = Integer(0);
@@ -330,11 +336,13 @@ Term Evaluator::bitwise(const Instruction &I) {
   if (I.getOpcode() != Instruction::And) {
     // `(y << 3) | x`
     Integer Gap = gcd(A.Value.content(), powerOfTwo(Bits - 1));
-    if (Integer Other = gcd(B.Value.content(), powerOfTwo(Bits - 1)); Other > Gap) {
+    if (Integer Other = gcd(B.Value.content(), powerOfTwo(Bits - 1));
+        Other > Gap) {
       std::swap(A, B);
       Gap = Other;
     }
-    if (Gap > 1 && takeToLieIn(B, {Integer(0), Gap - 1}, {&I, FillsGap}, At))
+    if (Gap > 1 &&
+        takeToLieIn(B, {Integer(0), Gap - 1}, {&I, Guess::FillsGap}, At))
       return combine(Instruction::Add, A, B);
   }
   return unknownResult(I, A, B, Interval::ofSigned(Bits));
@@ -368,8 +376,9 @@ Term Evaluator::intrinsic(const IntrinsicInst &Call) {
   }
   case Intrinsic::usub_sat: {
     Term First = Operand(0, Reading::Unsigned);
-    return Extreme(combine(Instruction::Sub, First, Operand(1, Reading::Unsigned)),
-                   term(0), true);
+    return Extreme(
+        combine(Instruction::Sub, First, Operand(1, Reading::Unsigned)),
+        term(0), true);
   }
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
@@ -401,8 +410,9 @@ Term Evaluator::compute(const Value &V) {
   if (!I)
     return unknown(V);
   if (V.getType()->isIntegerTy(1) && isa<ICmpInst, BinaryOperator>(V))
-    return choose({{whereIs(V, false, At), term(0)}, {whereIs(V, true, At), term(1)}},
-                  At);
+    return choose(
+        {{whereIs(V, false, At), term(0)}, {whereIs(V, true, At), term(1)}},
+        At);
 
   switch (Opcode) {
   case Instruction::Add:
@@ -448,9 +458,9 @@ Term Evaluator::compute(const Value &V) {
       if (cast<ExtractValueInst>(V).getIndices()[0] == 0)
         return arithmetic(*I, Checked->getBinaryOp(), *Checked->getLHS(),
                           *Checked->getRHS());
-      return choose({{whereIs(V, false, At), term(0)},
-                     {whereIs(V, true, At), term(1)}},
-                    At);
+      return choose(
+          {{whereIs(V, false, At), term(0)}, {whereIs(V, true, At), term(1)}},
+          At);
     }
     return unknown(V);
   default:

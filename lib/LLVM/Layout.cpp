@@ -21,7 +21,7 @@ std::vector<Layout> polycover::possibleLayouts(const Factors &Bytes,
                                                uint64_t ElementSize,
                                                ArrayRef<uint64_t> Inner) {
   // Bytes = Constant * the product of Plain.
-  SmallVector<Polynomial, 4> Plain;
+  SmallVector<Polynomial, 2> Plain;
   SmallVector<Integer, 4> Contents;
   Integer Constant = Bytes.Scale;
   for (const Polynomial &Size : Bytes.Sizes) {
@@ -187,7 +187,8 @@ polycover::placeAll(Evaluator &Eval, std::vector<Layout> Candidates,
     });
     Placer Trial(Eval, Shape, Base);
     unsigned Misfits = 0;
-    for (const Span &S : Candidates.size() > 1 ? SpansFor(Shape) : ArrayRef<Span>())
+    for (const Span &S :
+         Candidates.size() > 1 ? SpansFor(Shape) : ArrayRef<Span>())
       Misfits += Trial.fits(S) ? 0 : weightOf(S);
     Ranking.push_back({Misfits, Index});
   }
@@ -210,8 +211,9 @@ polycover::placeAll(Evaluator &Eval, std::vector<Layout> Candidates,
     for (const Span &S : SpansFor(Candidates[Index])) {
       if (hasFailed(Eval.terms().ctx()))
         return {Candidates[Index], {}};
-      Results.push_back(Spans.size() >= ManySpans && !Base ? Trial.placeShared(S)
-                                                           : Trial.place(S));
+      Results.push_back(Spans.size() >= ManySpans && !Base
+                            ? Trial.placeShared(S)
+                            : Trial.place(S));
       Loss += Results.back().Lost.is_null() ? 0 : weightOf(S);
     }
     if (Loss < LeastLoss) {

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A buffer of h * w elements has no affine extent, but it has one as an array of
-// h rows. An offset is divided by the sizes of the dimensions, from the inside
-// out. A remainder that is not proved to be a subscript is carried into the
-// neighbouring rows.
+// A buffer of h * w elements has no affine extent, but it has one as an array
+// of h rows. An offset is divided by the sizes of the dimensions, from the
+// inside out. A remainder that is not proved to be a subscript is carried into
+// the neighbouring rows.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,9 +60,10 @@ std::vector<Layout> possibleLayouts(const Factors &Bytes, uint64_t ElementSize,
                                     llvm::ArrayRef<uint64_t> Inner);
 
 /// Chooses the one of \p Candidates that loses the fewest of \p Spans.
-std::pair<Layout, std::vector<Placed>>
-placeAll(Evaluator &Eval, std::vector<Layout> Candidates,
-         llvm::ArrayRef<Span> Spans, const llvm::Loop *Base);
+std::pair<Layout, std::vector<Placed>> placeAll(Evaluator &Eval,
+                                                std::vector<Layout> Candidates,
+                                                llvm::ArrayRef<Span> Spans,
+                                                const llvm::Loop *Base);
 
 /// Places spans in one layout.
 class Placer {

@@ -11,6 +11,68 @@
 using namespace llvm;
 using namespace polycover;
 
+/// The one constant among the cases of \p Step, as in `min(left, 64)`.
+std::optional<Integer> Evaluator::usualStep(const Polynomial &Step,
+                                            const PHINode &Phi) {
+  const Loop *L = Graph.loopOf(Phi.getParent());
+  if (!Step.isAffine() || Restarts >= MaxRestarts ||
+      Refuted.count({&Phi, Guess::HasUsualStep}) ||
+      !Step.mentions(
+          [&](AtomId Id) { return Atoms[Id].Kind == Atom::Function; }) ||
+      any_of(Atoms.symbolsOf(Step), [&](AtomId Id) {
+        const auto *Other = dyn_cast_or_null<PHINode>(Atoms[Id].Origin);
+        return L->contains(Atoms[Id].Scope) &&
+               !(Other && Other->getParent() == Phi.getParent());
+      }))
+    return std::nullopt;
+  // A step of 0 is that of the iteration in which the loop is left.
+  std::set<Integer> Constants;
+  bool HasOthers = false;
+  Atoms.toIsl(Step)
+      .foreach_piece([&](const isl::set &, const isl::aff &Piece) {
+        isl::val Constant = constantOf(Piece);
+        HasOthers |= Constant.is_null();
+        if (Constant.is_int().is_true() && Constant.is_zero().is_false())
+          Constants.insert(Terms::fromIsl(Constant));
+        return isl::stat::ok();
+      })
+      .release();
+  if (Constants.size() != 1 || !HasOthers)
+    return std::nullopt;
+  return *Constants.begin();
+}
+
+/// Guesses that \p Phi has grown by \p Step in each iteration that is
+/// completed. Its value is then one step, whatever that is, past the iteration
+/// before.
+Term Evaluator::withShortLastStep(const PHINode &Phi, const Integer &Step) {
+  const Loop &L = *Graph.loopOf(Phi.getParent());
+  unsigned Dimension = depthOf(&L) - 1;
+  Polynomial Counter = Terms::counter(Dimension);
+  Term First = valueAt(*Phi.getIncomingValueForBlock(L.getLoopPreheader()),
+                       L.getLoopPreheader());
+  Polynomial Regular = First.Value + Counter * Step;
+  Memory::Mark Before = Known.mark();
+  Known.Values[&Phi] = term(Regular);
+  Polynomial Next =
+      valueAt(*Phi.getIncomingValueForBlock(L.getLoopLatch()), L.getLoopLatch())
+          .Value;
+  Known.forgetSince(Before);
+  if (any_of(Atoms.symbolsOf(Next),
+             [&](AtomId Id) { return L.contains(Atoms[Id].Scope); }))
+    return unknown(Phi);
+  Term Result =
+      choose({{Atoms.whereNonNegative(Counter - 1),
+               term(Atoms.substitute(Next, Dimension, Counter - 1, &L))},
+              {Atoms.whereNonNegative(Polynomial() - Counter), First}},
+             Phi.getParent());
+  Guesses.push_back({{&Phi, Guess::HasUsualStep},
+                     Result.Value - Regular,
+                     {},
+                     L.getLoopLatch()});
+  return Result;
+}
+
 /// The value is first a symbol. If the next iteration's value turns out to be
 /// that symbol plus an invariant, all that was found on the way is forgotten.
 Term Evaluator::recurrence(const PHINode &Phi) {
@@ -27,8 +89,14 @@ Term Evaluator::recurrence(const PHINode &Phi) {
   Term Next = valueAt(*Phi.getIncomingValueForBlock(L.getLoopLatch()),
                       L.getLoopLatch());
   Polynomial Step = Next.Value - Current.Value;
-  if (Atoms.varies(Step, L))
-    return Current;
+  if (Atoms.varies(Step, L)) {
+    std::optional<Integer> Usual = usualStep(Step, Phi);
+    if (!Usual)
+      return Current;
+    Known.forgetSince(Before);
+    Guesses.resize(OldGuesses);
+    return withShortLastStep(Phi, *Usual);
+  }
   Known.forgetSince(Before);
 
   const Value &First = *Phi.getIncomingValueForBlock(L.getLoopPreheader());
@@ -59,21 +127,21 @@ static Trend trendOf(const isl::basic_set &Piece, unsigned Dimension) {
   } Scan{Dimension};
   auto Visit = [](isl_constraint *Each, void *User) {
     auto &Scan = *static_cast<State *>(User);
-    bool Involves = isl_constraint_involves_dims(Each, isl_dim_set,
-                                                 Scan.Dimension, 1) != isl_bool_false;
+    bool Involves = isl_constraint_involves_dims(
+                        Each, isl_dim_set, Scan.Dimension, 1) != isl_bool_false;
     bool Limits = isl_constraint_is_equality(Each) == isl_bool_false &&
-                  isl_constraint_is_upper_bound(Each, isl_dim_set,
-                                                Scan.Dimension) == isl_bool_true;
+                  isl_constraint_is_upper_bound(
+                      Each, isl_dim_set, Scan.Dimension) == isl_bool_true;
     isl_constraint_free(Each);
     if (Involves)
       Scan.Found = Trend::Falls;
     return Involves && !Limits ? isl_stat_error : isl_stat_ok;
   };
-  isl::basic_set Plain = isl::manage(
-      isl_basic_set_remove_divs_involving_dims(Piece.copy(), isl_dim_set,
-                                               Dimension, 1));
+  isl::basic_set Plain = isl::manage(isl_basic_set_remove_divs_involving_dims(
+      Piece.copy(), isl_dim_set, Dimension, 1));
   if (numDims(Plain, isl::dim::div) != numDims(Piece, isl::dim::div) ||
-      isl_basic_set_foreach_constraint(Piece.get(), Visit, &Scan) != isl_stat_ok)
+      isl_basic_set_foreach_constraint(Piece.get(), Visit, &Scan) !=
+          isl_stat_ok)
     return Trend::Irregular;
   return Scan.Found;
 }
@@ -81,7 +149,8 @@ static Trend trendOf(const isl::basic_set &Piece, unsigned Dimension) {
 /// An iteration starts if all earlier ones continue.
 void Evaluator::boundIterations(LoopSummary &Summary, unsigned Dimension) {
   Trend Worst = Trend::Falls;
-  Summary.Continued = isl::manage(isl_set_compute_divs(Summary.Continued.release()));
+  Summary.Continued =
+      isl::manage(isl_set_compute_divs(Summary.Continued.release()));
   for (const isl::basic_set &Piece : piecesOf(Summary.Continued))
     Worst = std::min(Worst, trendOf(Piece, Dimension));
   Summary.IsMonotone = Worst != Trend::Irregular;
@@ -99,10 +168,11 @@ void Evaluator::boundIterations(LoopSummary &Summary, unsigned Dimension) {
   Polynomial Earlier = Terms::counter(Spare);
   isl::set All = Atoms.whereNonNegative(Counter);
   isl::set Leaving = All.subtract(Summary.Continued);
-  isl::set TooLate = Atoms.substitute(Leaving, Dimension, Earlier)
-                         .intersect(Atoms.whereNonNegative(Counter - Earlier - 1))
-                         .eliminate(isl::dim::set, Spare, 1);
-  Summary.Started = All.subtract(TooLate.coalesce()).gist(Context).coalesce();
+  isl::set TooLate =
+      Atoms.substitute(Leaving, Dimension, Earlier)
+          .intersect(Atoms.whereNonNegative(Counter - Earlier - 1))
+          .eliminate(isl::dim::set, Spare, 1);
+  Summary.Started = coalesced(All.subtract(coalesced(TooLate)).gist(Context));
 }
 
 /// Symbols of the enclosing region say in which iteration and by which exit the
@@ -115,8 +185,8 @@ void Evaluator::addDataExit(LoopSummary &Summary, const Loop &L,
   const Instruction &Jump = *L.getHeader()->getTerminator();
   Summary.IsMonotone = false;
   Summary.Ends = true;
-  Summary.When = symbolFor(Jump, Role::ExitIteration, Outer,
-                           Interval::ofUnsigned(63));
+  Summary.When =
+      symbolFor(Jump, Role::ExitIteration, Outer, Interval::ofUnsigned(63));
   Summary.Last = Polynomial::atom(*Summary.When);
   Polynomial Remaining = *Summary.Last - Terms::counter(Dimension);
 
@@ -138,11 +208,11 @@ void Evaluator::addDataExit(LoopSummary &Summary, const Loop &L,
     if (!Stays(Id) && !is_contained(Deciding, Id))
       Deciding.push_back(Id);
   isl::set Ending = Leaving.intersect(possibleValues(Deciding, &L, Stays));
-  Ending = forSome(Ending, Deciding)
-               .intersect(Summary.Started)
-               .eliminate(isl::dim::set, Dimension, 1)
-               .coalesce();
-  // Where no ending is possible, the loop is not entered in any run that counts.
+  Ending = coalesced(forSome(Ending, Deciding)
+                         .intersect(Summary.Started)
+                         .eliminate(isl::dim::set, Dimension, 1));
+  // Where no ending is possible, the loop is not entered in any run that
+  // counts.
   Symbols Own{*Summary.When};
   if (Summary.Where)
     Own.push_back(*Summary.Where);
@@ -155,7 +225,8 @@ void Evaluator::addDataExit(LoopSummary &Summary, const Loop &L,
   addFact(Outer, Ending);
   addFact(&L, Continued.intersect(Atoms.whereNonNegative(Remaining - 1))
                   .unite(Leaving));
-  Summary.Started = Summary.Started.intersect(Atoms.whereNonNegative(Remaining));
+  Summary.Started =
+      Summary.Started.intersect(Atoms.whereNonNegative(Remaining));
 }
 
 Evaluator::LoopSummary Evaluator::summaryOf(const Loop &L) {
@@ -172,8 +243,10 @@ Evaluator::LoopSummary Evaluator::summaryOf(const Loop &L) {
   bool IsExact = true;
   if (!Deciding.empty()) {
     isl::set Possible = possibleValues(Deciding, &L, Stays);
-    Summary.Continued = forSome(Continued.intersect(Possible), Deciding).coalesce();
-    IsExact = Summary.Continued.intersect(Possible).is_subset(Continued).is_true();
+    Summary.Continued =
+        coalesced(forSome(Continued.intersect(Possible), Deciding));
+    IsExact =
+        Summary.Continued.intersect(Possible).is_subset(Continued).is_true();
   }
   boundIterations(Summary, depthOf(&L) - 1);
   if (!IsExact)
@@ -184,16 +257,18 @@ Evaluator::LoopSummary Evaluator::summaryOf(const Loop &L) {
 /// One of the pieces of \p Value, if it gives the value at all of \p Points.
 static isl::pw_aff withFewestPieces(const isl::pw_aff &Value,
                                     const isl::set &Points) {
-  isl::pw_aff Simple = Value.gist(Points).coalesce();
+  isl::pw_aff Simple = coalesced(Value.gist(Points));
   isl::pw_aff Result = Simple;
   if (isl_pw_aff_n_piece(Simple.get()) > 4)
     return Result;
-  Value.foreach_piece([&](const isl::set &, const isl::aff &Piece) {
+  Value
+      .foreach_piece([&](const isl::set &, const isl::aff &Piece) {
         if (!isEmpty(Simple.ne_set(Piece).intersect(Points)))
           return isl::stat::ok();
         Result = Piece;
         return isl::stat::error();
-      }).release();
+      })
+      .release();
   return Result;
 }
 
@@ -205,16 +280,18 @@ Polynomial Evaluator::lastIteration(const Loop &L) {
   isl::set Leaving = Atoms.whereNonNegative(Terms::counter(Dimension))
                          .subtract(Summary.Continued);
   // { Point[] -> [iteration] }
-  isl::map Ends = isl::manage(isl_map_from_pw_aff(
-                                  Atoms.toIsl(Terms::counter(Dimension)).release()))
-                      .intersect_domain(Leaving);
-  Ends = isl::manage(isl_map_eliminate(Ends.release(), isl_dim_in, Dimension, 1));
+  isl::map Ends =
+      isl::manage(
+          isl_map_from_pw_aff(Atoms.toIsl(Terms::counter(Dimension)).release()))
+          .intersect_domain(Leaving);
+  Ends =
+      isl::manage(isl_map_eliminate(Ends.release(), isl_dim_in, Dimension, 1));
   isl::pw_aff First = Ends.lexmin_pw_multi_aff().at(0);
 
   isl::set Entered = knownAt(L.getLoopPreheader()).intersect(Context);
   Entered = Entered.intersect(Atoms.rangesOf(Terms::symbolsOf(Leaving)));
-  Polynomial Last = Atoms.fromIsl(withFewestPieces(First, Entered),
-                                  Interval::ofUnsigned(63));
+  Polynomial Last =
+      Atoms.fromIsl(withFewestPieces(First, Entered), Interval::ofUnsigned(63));
   Known.Loops[&L].Last = Last;
   return Last;
 }
@@ -232,10 +309,9 @@ isl::set Evaluator::whereLeft(const Loop &L, Edge Exit) {
     return Atoms.whereZero(Polynomial::atom(*Summary.Where) -
                            (Place - Exits.begin()));
   }
-  return reach(Exit, L.getHeader())
-      .intersect(Summary.Started)
-      .eliminate(isl::dim::set, depthOf(&L) - 1, 1)
-      .coalesce();
+  return coalesced(reach(Exit, L.getHeader())
+                       .intersect(Summary.Started)
+                       .eliminate(isl::dim::set, depthOf(&L) - 1, 1));
 }
 
 isl::set Evaluator::endlessPoints() {

@@ -37,8 +37,8 @@ void Measure::limit(const Factors &Part, const Integer &Greatest) {
     CanWrap |= !Fits;
     Limits.push_back({Part, Greatest});
   } else if (!Fits) {
-    Required =
-        Required.intersect(Atoms.whereNonNegative(Polynomial(Greatest) - Total));
+    Required = Required.intersect(
+        Atoms.whereNonNegative(Polynomial(Greatest) - Total));
   }
 }
 
@@ -62,6 +62,16 @@ Factors Measure::leaf(const Polynomial &Value) {
     Required = Required.intersect(Atoms.whereNonNegative(Value));
   }
   return {Integer(1), {Value}};
+}
+
+/// Whether \p V is a count or a multiple of one, rather than a part of a
+/// difference that an optimizer has rearranged.
+static bool isNaturalPart(const Value &V) {
+  const Value *Count = nullptr;
+  if (match(&V, m_CombineOr(m_c_Mul(m_Value(Count), m_StrictlyPositive()),
+                            m_Shl(m_Value(Count), m_Value()))))
+    return isNaturalPart(*Count);
+  return isa<SExtInst>(V) || match(&V, m_Exact(m_Value()));
 }
 
 Factors Measure::factorize(const Value &V, Evaluator::Block At,
@@ -94,6 +104,15 @@ Factors Measure::factorize(const Value &V, Evaluator::Block At,
     // This is how `new` makes sure that a size that overflows is refused.
     return factorize(*A, At, Depth + 1);
   } else {
+    // An unsigned sum wraps if a summand is negative.
+    if (CanDescend && Bits >= 32 && match(&V, m_Add(m_Value(A), m_Value(B))) &&
+        !cast<OverflowingBinaryOperator>(V).hasNoSignedWrap() &&
+        !match(B, m_Negative()))
+      for (const Value *Summand : {A, B})
+        if (Term Part = Eval.valueAt(*Summand, At); Part.Value.isAffine() &&
+                                                    Part.Range.Low < 0 &&
+                                                    isNaturalPart(*Summand))
+          Required = Required.intersect(Atoms.whereNonNegative(Part.Value));
     Result = leaf(Bits < 32 ? Eval.numberAt(V, Reading::Unsigned, At).Value
                             : Eval.valueAt(V, At).Value);
   }

@@ -56,9 +56,11 @@ std::string Naming::describe(AtomId Symbol) {
 const std::string &Naming::nameOf(AtomId Symbol) {
   if (!Names.contains(Symbol)) {
     std::string Name = Eval.userNameOf(Symbol).str();
-    if (Name.empty() && isa_and_nonnull<Argument>(Eval.terms()[Symbol].Origin)) {
+    if (Name.empty() &&
+        isa_and_nonnull<Argument>(Eval.terms()[Symbol].Origin)) {
       Name = spellForIsl(describe(Symbol));
-      if (any_of(Names, [&](const auto &Other) { return Other.second == Name; }))
+      if (any_of(Names,
+                 [&](const auto &Other) { return Other.second == Name; }))
         Name.clear();
     }
     if (Name.empty()) {
@@ -134,7 +136,8 @@ Access Naming::toModel(const Effect &E) {
     if (!Inner) {
       auto Stmt = std::make_shared<Statement>(*E.Model.Stmt);
       Stmt->Loops.pop_back_n(Pinned);
-      Stmt->Position.erase(Stmt->Position.begin(), Stmt->Position.begin() + Pinned);
+      Stmt->Position.erase(Stmt->Position.begin(),
+                           Stmt->Position.begin() + Pinned);
       Inner = Stmt;
     }
     Result.Stmt = Inner;

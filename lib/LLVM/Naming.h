@@ -42,7 +42,8 @@ private:
   llvm::MapVector<AtomId, std::string> Names;
   llvm::StringSet<> Taken;
   llvm::DenseMap<const isl_set *, std::shared_ptr<const isl::map>> Patterns;
-  llvm::DenseMap<const Statement *, std::shared_ptr<const Statement>> Statements;
+  llvm::DenseMap<const Statement *, std::shared_ptr<const Statement>>
+      Statements;
 };
 
 } // namespace polycover

@@ -91,7 +91,8 @@ void Placer::settle(const isl::set &Points, const Polynomial &Offset,
   if (Level == 0 || Size.isZero())
     return Descend(Points, Polynomial(), Offset);
 
-  auto [Row, Column] = Offset.divide(Size);
+  Polynomial Row, Column;
+  std::tie(Row, Column) = Offset.divide(Size);
   if (std::optional<Integer> Constant = Size.asConstant()) {
     Integer Carry = floorDiv(Column.constantPart(), *Constant);
     if (Column.isAffine() &&
@@ -112,7 +113,8 @@ void Placer::settle(const isl::set &Points, const Polynomial &Offset,
         .intersect(Atoms.whereNonNegative(Size * (Last + 1) - 1 - Column));
   };
   for (int64_t Carry = -MaxCarry; Carry <= MaxCarry; ++Carry)
-    if (isl::set Where = Points.intersect(Between(Carry, Carry)); IsPossible(Where))
+    if (isl::set Where = Points.intersect(Between(Carry, Carry));
+        IsPossible(Where))
       Descend(Where, Row + Carry, Column - Size * Carry);
   isl::set Astray = Points.subtract(Between(-MaxCarry, MaxCarry));
   if (!IsOpen) {
@@ -142,11 +144,12 @@ isl::map Placer::between(const Span &S, const Polynomial &First,
     Points = Points.intersect(Atoms.whereNonNegative(Size - 1));
   isl::map From = locate(Points, First, S.In), To = locate(Points, Last, S.In);
   isl::space CellSpace = From.get_space().range();
-  isl::map Cells =
-      From.apply_range(isl::map::lex_le(CellSpace))
-          .intersect(To.apply_range(isl::manage(isl_map_lex_ge(CellSpace.copy()))));
+  isl::map Cells = From.apply_range(isl::map::lex_le(CellSpace))
+                       .intersect(To.apply_range(
+                           isl::manage(isl_map_lex_ge(CellSpace.copy()))));
 
-  // From here on, a cell is in the same set as the point: { [Point..., Cell...] }
+  // From here on, a cell is in the same set as the point: { [Point..., Cell...]
+  // }
   isl::space Both = isl::manage(isl_map_wrap(Cells.copy())).get_space();
   auto OfPoint = [&](const Polynomial &P) {
     return Atoms.toIsl(P).pullback(
@@ -186,7 +189,7 @@ static isl::set forInstances(const isl::map &Cells, unsigned Depth) {
   isl::map Short = Cells.project_out(isl::dim::in, Depth,
                                      numDims(Cells, isl::dim::in) - Depth);
   isl::set Flat = Short.wrap().flatten();
-  return isl_set_n_basic_set(Flat.get()) > 1 ? Flat.coalesce() : Flat;
+  return isl_set_n_basic_set(Flat.get()) > 1 ? coalesced(Flat) : Flat;
 }
 
 Placed Placer::place(const Span &S) {
@@ -217,7 +220,7 @@ Placed Placer::place(const Span &S) {
     Cells = between(S, Offset, Offset + Length - 1);
   }
   if (!Lost.is_null()) {
-    Lost = Lost.eliminate(isl::dim::set, Atoms.laneDimension(), 1).coalesce();
+    Lost = coalesced(Lost.eliminate(isl::dim::set, Atoms.laneDimension(), 1));
     Cells = isl::manage(isl_map_subtract_domain(Cells.release(), Lost.copy()));
   }
   return {forInstances(Cells, Depth), Lost};
@@ -262,7 +265,8 @@ Placed Placer::placeShared(const Span &S) {
     isl::map Cells = toCells(
         S.Points.intersect(Atoms.whereWithin(Lane, {Integer(0), *Length - 1})),
         Shared);
-    Pattern = withConstantSlots(forInstances(Cells, depthOf(S.In)), Sizes.size());
+    Pattern =
+        withConstantSlots(forInstances(Cells, depthOf(S.In)), Sizes.size());
   }
   return {Pattern, {}, Constants};
 }

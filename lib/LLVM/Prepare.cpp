@@ -53,8 +53,9 @@ static bool isUsersArray(const AllocaInst &Alloca, bool HasVariables) {
     return true;
   if (!Ty->isAggregateType() || !describeStorage(Alloca)->IsArray)
     return false;
-  const auto *Element =
-      Ty->isArrayTy() ? dyn_cast<StructType>(Ty->getArrayElementType()) : nullptr;
+  const auto *Element = Ty->isArrayTy()
+                            ? dyn_cast<StructType>(Ty->getArrayElementType())
+                            : nullptr;
   if (Element && Element->hasName() && Element->getName().contains("__va_list"))
     return false;
   return !HasVariables || variableAt(Alloca);
@@ -77,7 +78,7 @@ PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original)
     if (isa<AllocaInst, CallBase>(I) || (Address && !isa<AllocaInst>(Address)))
       Originals[Copies.lookup(&I)] = &I;
   }
-  promoteScalars(*Copy);
+  moveScalarsToRegisters(*Copy);
 
   for (Instruction &I : instructions(*Copy))
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
@@ -128,11 +129,11 @@ static bool exposeAlignedAllocations(Function &F) {
       continue;
     IRBuilder<> Builder(Call);
     Value *Alignment = Call->getArgOperand(1), *Size = Call->getArgOperand(2);
-    CallInst *Memory = Builder.CreateCall(
-        F.getParent()->getOrInsertFunction("aligned_alloc", Builder.getPtrTy(),
-                                           Alignment->getType(),
-                                           Size->getType()),
-        {Alignment, Size});
+    CallInst *Memory =
+        Builder.CreateCall(F.getParent()->getOrInsertFunction(
+                               "aligned_alloc", Builder.getPtrTy(),
+                               Alignment->getType(), Size->getType()),
+                           {Alignment, Size});
     Memory->addRetAttr(Attribute::NoAlias);
     Builder.CreateStore(Memory, Call->getArgOperand(0));
     Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
@@ -201,8 +202,8 @@ bool PreparedFunction::matters(const CallBase &Call, const Function &Callee) {
   Behaviour Does = Space.behaviourOf(Callee);
   if (Does.Allocates && CanPassMemoryOut)
     return true;
-  bool CanGiveSizes = !Call.getType()->isVoidTy() &&
-                      !Call.getType()->isFPOrFPVectorTy();
+  bool CanGiveSizes =
+      !Call.getType()->isVoidTy() && !Call.getType()->isFPOrFPVectorTy();
   return (CanGiveSizes || Does.MayAbort) &&
          Space.bodyOf(Callee).getInstructionCount() <= MaxSizeHelper;
 }

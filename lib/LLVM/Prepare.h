@@ -83,7 +83,8 @@ private:
 
 /// Replaces the result of each load of an integer or pointer by what was stored
 /// or loaded there before, if nothing can have changed it. The loads stay.
-/// \returns the loads that were added before loops, for what they do not change.
+/// \returns the loads that were added before loops, for what they do not
+/// change.
 llvm::DenseSet<const llvm::Instruction *>
 forwardLoads(llvm::Function &F, llvm::DominatorTree &Dominators,
              const llvm::LoopInfo &Loops, Workspace &Space);

@@ -110,7 +110,8 @@ static bool isMangledConst(const Function &Callee, unsigned Index,
 }
 
 /// The type that the callee's debug information gives the pointer \p Place.
-static const DIDerivedType *declaredPointer(const CallBase &Call, unsigned Place) {
+static const DIDerivedType *declaredPointer(const CallBase &Call,
+                                            unsigned Place) {
   const Function *Callee = Call.getCalledFunction();
   const DISubprogram *Info = Callee ? Callee->getSubprogram() : nullptr;
   if (!Info || !Info->getType())

@@ -8,12 +8,11 @@
 #include "Library.h"
 #include "polycover/Support/Budget.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace polycover;
-
-/// After this many restarts nothing is guessed any more.
-static constexpr unsigned MaxRestarts = 4;
 
 Evaluator::Evaluator(const PreparedFunction &F, const Flow &Graph, Terms &Atoms,
                      const UserSizes &Sizes, const Value &Root,
@@ -63,8 +62,9 @@ Reading Evaluator::readingOf(const Value &V) {
 
 Interval Evaluator::rangeOfType(const Value &V) {
   unsigned Bits = V.getType()->getIntegerBitWidth();
-  return Evaluator::readingOf(V) == Reading::Signed ? Interval::ofSigned(Bits)
-                                                    : Interval::ofUnsigned(Bits);
+  return Evaluator::readingOf(V) == Reading::Signed
+             ? Interval::ofSigned(Bits)
+             : Interval::ofUnsigned(Bits);
 }
 
 AtomId Evaluator::symbolFor(const Value &Origin, Role Use, const Loop *Scope,
@@ -110,9 +110,9 @@ AtomId Evaluator::userSymbol(StringRef Name) {
       if (isa<LoadInst, CallBase>(I) && !isa<IntrinsicInst>(I) &&
           !I.use_empty() && !Graph.loopOf(&B))
         Consider(I);
-  AtomId Id = Named ? symbolFor(*Named, Role::Value, nullptr,
-                                rangeOfType(*Named))
-                    : Atoms.addSymbol({Atom::Symbol, Interval::ofSigned(128)});
+  AtomId Id = Named
+                  ? symbolFor(*Named, Role::Value, nullptr, rangeOfType(*Named))
+                  : Atoms.addSymbol({Atom::Symbol, Interval::ofSigned(128)});
   UserNames[Id] = Name.str();
   return Id;
 }
@@ -120,6 +120,12 @@ AtomId Evaluator::userSymbol(StringRef Name) {
 StringRef Evaluator::userNameOf(AtomId Symbol) const {
   const auto *Found = UserNames.find(Symbol);
   return Found == UserNames.end() ? StringRef() : Found->second;
+}
+
+Symbols Evaluator::mentionedByUser() const {
+  Symbols Own(make_first_range(UserNames));
+  erase_if(Own, [&](AtomId Id) { return !Atoms[Id].Origin; });
+  return Own;
 }
 
 isl::set Evaluator::fromUser(const isl::set &Given) {
@@ -149,7 +155,51 @@ Polynomial Evaluator::fromUser(const isl::pw_aff &Size) {
                        Interval::ofSigned(128));
 }
 
+/// The ends of a range, such as a vector's, differ by a number of elements.
+/// That number, and not the address of the end, is what is unknown.
+void Evaluator::relateAddresses(const Instruction &Difference, const Term &End,
+                                const Term &Begin) {
+  auto AddressIn = [&](const Term &X) -> const Value * {
+    Symbols Parts = Atoms.symbolsOf(X.Value);
+    if (Parts.size() != 1 || X.Value != Polynomial::atom(Parts[0]) ||
+        Atoms[Parts[0]].Scope)
+      return nullptr;
+    const Value *Origin = Atoms[Parts[0]].Origin;
+    return isa_and_nonnull<Argument, LoadInst>(Origin) &&
+                   Origin->getType()->isPointerTy()
+               ? Origin
+               : nullptr;
+  };
+  const Value *Last = AddressIn(End), *First = AddressIn(Begin);
+  if (!Last || !First || Last == First || Last == &Root ||
+      Ends.contains(Last) || Ends.contains(First) ||
+      any_of(Ends, [&](const auto &Other) {
+        return Other.second.mentions(Atoms.symbolsOf(End.Value)[0]);
+      }))
+    return;
+  const Value *Count = &Difference;
+  int64_t Size = 1;
+  const APInt *By = nullptr;
+  if (Difference.hasOneUse() &&
+      match(Difference.user_back(),
+            m_Exact(m_BinOp(m_Specific(&Difference), m_APInt(By)))) &&
+      By->ult(1 << 20) && !By->isZero()) {
+    Count = Difference.user_back();
+    Size = Difference.user_back()->isShift()
+               ? int64_t(1) << By->getLimitedValue(20)
+               : By->getSExtValue();
+  }
+  Interval Range = Interval::ofSigned(bitsOf(Difference));
+  Range = {Range.Low / Size, Range.High / Size};
+  Ends[Last] =
+      Begin.Value +
+      Polynomial::atom(symbolFor(*Count, Role::Count, nullptr, Range)) * Size;
+  HasNewEnd = true;
+}
+
 Term Evaluator::unknown(const Value &V) {
+  if (auto End = Ends.find(&V); End != Ends.end())
+    return term(End->second);
   auto Found = SymbolIds.find({&V, Role::Value});
   if (Found != SymbolIds.end()) {
     Term Symbol = term(Polynomial::atom(Found->second));
@@ -192,9 +242,10 @@ void Evaluator::focus(Block NewStart, const isl::set &Given) {
   Context = Given;
   Known.forgetSince({});
   for (AtomId Id : Terms::symbolsOf(Context)) {
-    isl::pw_aff Value = Atoms.toIsl(Polynomial::atom(Id)).intersect_domain(Context);
-    isl::val Least = isl::manage(isl_pw_aff_min_val(Value.copy()));
-    isl::val Greatest = isl::manage(isl_pw_aff_max_val(Value.copy()));
+    isl::pw_aff Value =
+        Atoms.toIsl(Polynomial::atom(Id)).intersect_domain(Context);
+    isl::val Least = leastOf(Value);
+    isl::val Greatest = greatestOf(Value);
     if (Least.is_int().is_true() && Greatest.is_int().is_true())
       Atoms.narrow(Id, {Terms::fromIsl(Least), Terms::fromIsl(Greatest)});
   }
@@ -246,8 +297,8 @@ bool Evaluator::takeToLieIn(const Term &X, const Interval &Range,
   if (X.Range.High < Range.Low || X.Range.Low > Range.High)
     return false;
   if (!Graph.loopOf(At) && X.Value.isAffine()) {
-    isl::set Outside = withRanges(
-        Atoms.whereOutside(X.Value, Range).intersect(Context));
+    isl::set Outside =
+        withRanges(Atoms.whereOutside(X.Value, Range).intersect(Context));
     return isEmpty(Outside) || isEmpty(Outside.intersect(knownAt(At)));
   }
   if (Restarts >= MaxRestarts || Refuted.count(Where))
@@ -279,9 +330,9 @@ bool Evaluator::confirmGuesses(function_ref<bool(const Guess &)> Prove) {
       AllHold = false;
     }
   }
-  if (!AllHold) {
-    ++Restarts;
+  Restarts += !AllHold;
+  AllHold &= !std::exchange(HasNewEnd, false);
+  if (!AllHold)
     Known.forgetSince({});
-  }
   return AllHold;
 }

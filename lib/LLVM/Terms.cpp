@@ -102,7 +102,8 @@ Polynomial Terms::linearize(const Polynomial &P, const Loop *At) {
       const Loop *Scope = scopeOf(Polynomial::of(Factors), At);
       auto [Entry, IsNew] = Products.try_emplace({Factors, Scope});
       if (IsNew)
-        Entry->second = addSymbol({Atom::Symbol, {}, 0, Scope, nullptr, Factors});
+        Entry->second =
+            addSymbol({Atom::Symbol, {}, 0, Scope, nullptr, Factors});
       Factors = {Entry->second};
     }
     Sum = Sum + Polynomial::of(Factors, Coefficient);
@@ -163,7 +164,8 @@ isl::set Terms::whereOutside(const Polynomial &P, const Interval &Range) const {
 
 std::optional<Polynomial> Terms::asPolynomial(const isl::aff &Value) const {
   isl_aff *Aff = Value.get();
-  if (!Aff || !isl::manage(isl_aff_get_denominator_val(Aff)).is_one().is_true() ||
+  if (!Aff ||
+      !isl::manage(isl_aff_get_denominator_val(Aff)).is_one().is_true() ||
       isl_aff_involves_locals(Aff) != isl_bool_false)
     return std::nullopt;
   Polynomial Sum = fromIsl(Value.get_constant_val());
@@ -186,7 +188,8 @@ AtomId Terms::addFunction(const isl::pw_aff &Value, const Interval &Range) {
   New.Value = Value;
   isl_pw_aff *Raw = Value.get();
   for (unsigned Dimension = 0; Dimension <= Lane; ++Dimension)
-    if (isl_pw_aff_involves_dims(Raw, isl_dim_in, Dimension, 1) == isl_bool_true)
+    if (isl_pw_aff_involves_dims(Raw, isl_dim_in, Dimension, 1) ==
+        isl_bool_true)
       New.Dimensions |= 1U << Dimension;
   for (int Index = 0; Index < isl_pw_aff_dim(Raw, isl_dim_param); ++Index)
     if (isl_pw_aff_involves_dims(Raw, isl_dim_param, Index, 1) == isl_bool_true)
@@ -205,10 +208,12 @@ AtomId Terms::addFunction(const isl::pw_aff &Value, const Interval &Range) {
 Polynomial Terms::fromIsl(const isl::pw_aff &Value, const Interval &Range) {
   if (isl_pw_aff_n_piece(Value.get()) == 1) {
     isl::aff Only;
-    Value.foreach_piece([&](const isl::set &, const isl::aff &Piece) {
+    Value
+        .foreach_piece([&](const isl::set &, const isl::aff &Piece) {
           Only = Piece;
           return isl::stat::ok();
-        }).release();
+        })
+        .release();
     if (std::optional<Polynomial> Affine = asPolynomial(Only))
       return *Affine;
   }
@@ -230,8 +235,8 @@ Polynomial Terms::floorDiv(const Polynomial &P, const Integer &Divisor,
   // floor((g * x + r) / (g * d)) = floor(x / d) for 0 <= r < g.
   Integer Constant = Rest.constantPart();
   Integer Common = gcd((Rest - Constant).content(), Divisor);
-  Rest = linearize((Rest - Constant).divide(Common).first + Constant / Common,
-                   At);
+  Rest =
+      linearize((Rest - Constant).divide(Common).first + Constant / Common, At);
   auto [Entry, IsNew] = Quotients.try_emplace({Rest, Divisor / Common});
   if (IsNew)
     Entry->second = addFunction(
@@ -293,8 +298,7 @@ Symbols Terms::symbolsOf(const isl::set &Set) {
   for (unsigned Index : seq(numDims(Set, isl::dim::param)))
     if (isl_set_involves_dims(Set.get(), isl_dim_param, Index, 1) ==
         isl_bool_true)
-      if (std::optional<AtomId> Id = symbolNamed(
-              isl_set_get_dim_name(Set.get(), isl_dim_param, Index)))
+      if (std::optional<AtomId> Id = symbolAt(Set, Index))
         Found.push_back(*Id);
   return sorted(std::move(Found));
 }
@@ -322,8 +326,7 @@ isl::set Terms::rangesOf(ArrayRef<AtomId> Chosen) const {
 
 isl::set polycover::forSome(isl::set Set, ArrayRef<AtomId> Chosen) {
   for (unsigned Index = numDims(Set, isl::dim::param); Index-- > 0;)
-    if (std::optional<AtomId> Id =
-            symbolNamed(isl_set_get_dim_name(Set.get(), isl_dim_param, Index)))
+    if (std::optional<AtomId> Id = Terms::symbolAt(Set, Index))
       if (is_contained(Chosen, *Id))
         Set = Set.project_out(isl::dim::param, Index, 1);
   return Set;
@@ -331,9 +334,9 @@ isl::set polycover::forSome(isl::set Set, ArrayRef<AtomId> Chosen) {
 
 isl::set polycover::forAll(const isl::set &Set, ArrayRef<AtomId> Chosen,
                            const isl::set &Possible) {
-  isl::set Candidates = forSome(Set.intersect(Possible), Chosen).coalesce();
+  isl::set Candidates = coalesced(forSome(Set.intersect(Possible), Chosen));
   isl::set Refuted = Candidates.intersect(Possible).subtract(Set);
-  return Candidates.subtract(forSome(Refuted, Chosen)).coalesce();
+  return coalesced(Candidates.subtract(forSome(Refuted, Chosen)));
 }
 
 isl::set polycover::resized(const isl::set &Set, unsigned Count) {
@@ -350,9 +353,11 @@ isl::set polycover::withConstantSlots(isl::set Set, unsigned Count) {
   isl::ctx Ctx = Set.ctx();
   Set = Set.insert_dims(isl::dim::param, 0, Count);
   for (unsigned Slot : seq(Count))
-    Set = Set.set_dim_id(isl::dim::param, Slot,
-                         isl::id::alloc(Ctx, "$" + std::to_string(Slot), nullptr));
-  isl_multi_aff *Back = isl_multi_aff_identity_on_domain_space(Set.get_space().release());
+    Set = Set.set_dim_id(
+        isl::dim::param, Slot,
+        isl::id::alloc(Ctx, "$" + std::to_string(Slot), nullptr));
+  isl_multi_aff *Back =
+      isl_multi_aff_identity_on_domain_space(Set.get_space().release());
   for (unsigned Slot : seq(Count)) {
     unsigned Dimension = numDims(Set) - Count + Slot;
     isl_aff *Shifted = isl_aff_set_coefficient_si(
@@ -362,11 +367,13 @@ isl::set polycover::withConstantSlots(isl::set Set, unsigned Count) {
   return Set.preimage(isl::manage(Back));
 }
 
-isl::set polycover::withConstants(isl::set Pattern, ArrayRef<int64_t> Constants) {
+isl::set polycover::withConstants(isl::set Pattern,
+                                  ArrayRef<int64_t> Constants) {
   if (Constants.empty() || Pattern.is_null())
     return Pattern;
   isl::ctx Ctx = Pattern.ctx();
   for (auto [Slot, Constant] : enumerate(Constants))
-    Pattern = fixDimension(Pattern, isl::dim::param, Slot, isl::val(Ctx, Constant));
+    Pattern =
+        fixDimension(Pattern, isl::dim::param, Slot, isl::val(Ctx, Constant));
   return Pattern.project_out(isl::dim::param, 0, Constants.size());
 }

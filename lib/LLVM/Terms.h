@@ -7,14 +7,16 @@
 // Integers and addresses are polynomials over three kinds of atom:
 //
 //   counter   The number of a loop's iteration, from 0.
-//   symbol    A value that is not computed, such as an argument or a load. It is
-//             a parameter in isl. A symbol that belongs to a loop stands for the
-//             value in the current iteration, or after the loop in the last.
+//   symbol    A value that is not computed, such as an argument or a load. It
+//   is
+//             a parameter in isl. A symbol that belongs to a loop stands for
+//             the value in the current iteration, or after the loop in the
+//             last.
 //   function  A piecewise quasi-affine function of counters and symbols.
 //
 // All sets and functions live in one space, Point[], which has the counters of
-// the enclosing loops, outermost first, and a last dimension for the lanes of an
-// access. The counters of loops that are not around a point are left free.
+// the enclosing loops, outermost first, and a last dimension for the lanes of
+// an access. The counters of loops that are not around a point are left free.
 //
 //===----------------------------------------------------------------------===//
 

@@ -54,10 +54,11 @@ bool UseFinder::visitCall(const Use &U, ArrayUses &Uses) {
   } else if (const Function *Callee = Space.definitionOf(Call)) {
     Does = summaryOf(*Callee, Place);
   } else {
-    bool OnlyReads = Call.onlyReadsMemory() || Call.onlyReadsMemory(Place) ||
-                     (Level == Trust::Declarations &&
-                      isDeclaredConst(Call, Place));
-    Does.Reads = !Call.doesNotAccessMemory() && !Call.doesNotAccessMemory(Place);
+    bool OnlyReads =
+        Call.onlyReadsMemory() || Call.onlyReadsMemory(Place) ||
+        (Level == Trust::Declarations && isDeclaredConst(Call, Place));
+    Does.Reads =
+        !Call.doesNotAccessMemory() && !Call.doesNotAccessMemory(Place);
     Does.Writes = !OnlyReads;
     if (Call.doesNotCapture(Place) || Call.onlyReadsMemory() ||
         isa<IntrinsicInst>(Call))

@@ -119,9 +119,10 @@ isl::set Witnesses::possibly(const isl::set &Points) {
   Symbols Hidden = Runs.hiddenSymbols(Eval, Points);
   if (Hidden.empty())
     return Points;
-  isl::set Possible = resized(resized(Runs.possibleValues(Eval, Hidden),
-                                      depthOf(Runs.Base)), numDims(Points));
-  return forSome(Points.intersect(Possible), Hidden).coalesce();
+  isl::set Possible =
+      resized(resized(Runs.possibleValues(Eval, Hidden), depthOf(Runs.Base)),
+              numDims(Points));
+  return coalesced(forSome(Points.intersect(Possible), Hidden));
 }
 
 isl::set Witnesses::certainly(const isl::set &Points) {
@@ -148,5 +149,5 @@ isl::set Witnesses::certainly(const isl::set &Points) {
       Possible = Possible.intersect(Fit(whereExact(Id)));
     Result = Result.unite(Holds(Possible, Bound));
   }
-  return Result.coalesce();
+  return coalesced(Result);
 }

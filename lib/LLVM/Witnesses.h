@@ -23,8 +23,8 @@ public:
   /// Whether the input can give \p Symbol any value, whatever the parameters.
   bool isFree(AtomId Symbol);
 
-  /// { Point[] }: the parameters at which \p Points holds for some values of the
-  /// other symbols, and those at which some input is known to make it hold.
+  /// { Point[] }: the parameters at which \p Points holds for some values of
+  /// the other symbols, and those at which some input is known to make it hold.
   isl::set possibly(const isl::set &Points);
   isl::set certainly(const isl::set &Points);
 

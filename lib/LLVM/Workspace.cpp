@@ -128,12 +128,13 @@ static DbgVariableRecord *copyRecord(const DbgVariableRecord &Record,
   if (!Copy || (IsAssign && (Record.getExpression()->getNumElements() ||
                              Record.getAddressExpression()->getNumElements())))
     return nullptr;
-  return Record.isDbgValue() ? DbgVariableRecord::createDbgVariableRecord(
-                                   Copy, Record.getVariable(),
-                                   Record.getExpression(), Record.getDebugLoc())
-                             : DbgVariableRecord::createDVRDeclare(
-                                   Copy, Record.getVariable(),
-                                   Record.getExpression(), Record.getDebugLoc());
+  return Record.isDbgValue()
+             ? DbgVariableRecord::createDbgVariableRecord(
+                   Copy, Record.getVariable(), Record.getExpression(),
+                   Record.getDebugLoc())
+             : DbgVariableRecord::createDVRDeclare(Copy, Record.getVariable(),
+                                                   Record.getExpression(),
+                                                   Record.getDebugLoc());
 }
 
 Function &Workspace::copy(const Function &F, CopyMap &Copies) {
@@ -145,7 +146,7 @@ Function &Workspace::copy(const Function &F, CopyMap &Copies) {
   return Copy;
 }
 
-void polycover::promoteScalars(Function &F) {
+void polycover::moveScalarsToRegisters(Function &F) {
   EliminateUnreachableBlocks(F);
   SmallVector<AllocaInst *> Scalars;
   for (Instruction &I : F.getEntryBlock())
@@ -167,7 +168,7 @@ Function &Workspace::bodyOf(const Function &F) {
   // Inlining would spend time on turning these into metadata.
   for (Argument &Arg : Body.args())
     Arg.removeAttr(Attribute::NoAlias);
-  promoteScalars(Body);
+  moveScalarsToRegisters(Body);
   Bodies[&F] = &Body;
   return Body;
 }
@@ -204,7 +205,8 @@ Behaviour Workspace::behaviourOf(const Function &F) {
     if (!Call) {
       const Value *Pointer = getLoadStorePointerOperand(&I);
       if (I.mayReadOrWriteMemory())
-        Result.TouchesOtherMemory |= !Pointer || !isOwnOrArgumentMemory(Pointer);
+        Result.TouchesOtherMemory |=
+            !Pointer || !isOwnOrArgumentMemory(Pointer);
       continue;
     }
     Result.Allocates |= allocationBy(I) || isCallTo(*Call, "posix_memalign");

@@ -72,7 +72,7 @@ private:
 };
 
 /// Turns the scalar variables of \p F into registers.
-void promoteScalars(llvm::Function &F);
+void moveScalarsToRegisters(llvm::Function &F);
 
 } // namespace polycover
 
