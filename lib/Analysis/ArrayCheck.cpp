@@ -14,12 +14,18 @@
 using namespace llvm;
 using namespace polycover;
 
+/// A large input may take time in proportion.
+static constexpr uint64_t AccessesPerBudget = 4000;
+
 namespace {
 class ArrayChecker {
 public:
   ArrayChecker(const Array &Arr, const UserSizes &Sizes,
                const CheckOptions &Options)
-      : Arr(Arr), Sizes(Sizes), Options(Options), Result{Arr.Name, Arr.Loc} {}
+      : Arr(Arr), Sizes(Sizes), Options(Options),
+        Allowance(SaturatingMultiply<uint64_t>(
+            Options.Budget, 1 + Arr.Accesses.size() / AccessesPerBudget)),
+        Result{Arr.Name, Arr.Loc} {}
 
   ArrayResult run() {
     bool IsWritten =
@@ -72,16 +78,13 @@ private:
   /// is dropped, and \p OnFailure gets the cause.
   void attempt(function_ref<void()> Step,
                function_ref<void(StringRef)> OnFailure) {
-    // A large input may take time in proportion.
-    constexpr uint64_t AccessesPerBudget = 1000;
-    Budget Limit(Arr.ValidSizes.ctx(),
-                 SaturatingMultiply<uint64_t>(Options.Budget,
-                                              1 + Arr.Accesses.size() /
-                                                      AccessesPerBudget));
+    Budget Limit(Arr.ValidSizes.ctx(), Allowance);
     FindingList Before = Found;
     Step();
     if (!Limit.failed())
       return;
+    // What was too hard for one check tends to be for the next.
+    Allowance = std::max<uint64_t>(Allowance / 4, 1);
     Found = std::move(Before);
     Time.reset();
     Sub.reset();
@@ -188,6 +191,8 @@ private:
   const Array &Arr;
   const UserSizes &Sizes;
   const CheckOptions &Options;
+  /// The operations that the next step may spend.
+  uint64_t Allowance;
   ArrayResult Result;
   Shortfall Rest;
   FindingList Found;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "Extent.h"
 #include "Survival.h"
 #include "Wording.h"
 #include "polycover/Support/Isl.h"
@@ -93,10 +94,13 @@ static void checkStatement(Subject &Sub, Order &Time, ArrayRef<unsigned> Writes,
 }
 
 void polycover::checkDeadWrites(Subject &Sub, Order &Time, FindingList &Found) {
+  SmallVector<unsigned> Overwriters = writesOf(Sub, Certainty::UnlessAbandoned);
+  erase_if(Overwriters, [&](unsigned Write) { return Sub.isUpdate(Write); });
   for (auto [Index, Acc] : enumerate(Sub.array().Accesses)) {
     if (Found.hasEnough(FindingKind::DeadWrite) || hasFailed(Sub.ctx()))
       return;
-    if (!Acc.isWrite() || Acc.Sure == Certainty::May)
+    if (!Acc.isWrite() || Acc.Sure == Certainty::May ||
+        Overwriters.size() == size_t(binary_search(Overwriters, Index)))
       continue;
     SmallVector<unsigned> Writes(Sub.accessesOfStatement(Index));
     erase_if(Writes,

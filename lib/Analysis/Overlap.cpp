@@ -13,19 +13,20 @@
 using namespace llvm;
 using namespace polycover;
 
-/// Offers each pair of must-writes that may meet once, as long as \p Kind is
-/// sought. A write that repeats itself is a pair too.
+/// Offers each pair of \p Writes that may meet and has one of \p Suspects, as
+/// long as \p Kind is sought. A write that repeats itself is a pair too.
 static void forEachMeeting(Subject &Sub, const FindingList &Found,
-                           FindingKind Kind, ArrayRef<unsigned> Writes,
+                           FindingKind Kind, ArrayRef<unsigned> Suspects,
+                           ArrayRef<unsigned> Writes,
                            function_ref<void(unsigned, unsigned)> Visit) {
-  for (unsigned First : Writes) {
+  for (unsigned First : Suspects) {
     if (Found.hasEnough(Kind) || hasFailed(Sub.ctx()))
       return;
     Visit(First, First);
     if (Writes.size() > 1)
       for (unsigned Second : Sub.neighbours(First))
-        if (Second > First && binary_search(Writes, Second) &&
-            !Found.hasEnough(Kind))
+        if ((Second > First || !binary_search(Suspects, Second)) &&
+            binary_search(Writes, Second) && !Found.hasEnough(Kind))
           Visit(First, Second);
   }
 }
@@ -91,8 +92,17 @@ static void addPair(Subject &Sub, Finding &New, unsigned First, unsigned Second,
 }
 
 void polycover::checkOverlap(Subject &Sub, Order &Time, FindingList &Found) {
+  // Between two updates there is a read, unless one statement has both.
+  SmallVector<unsigned> Writes = writesOf(Sub, Certainty::Must),
+                        Suspects = Writes;
+  erase_if(Suspects, [&](unsigned Write) {
+    return Sub.isUpdate(Write) &&
+           count_if(Sub.accessesOfStatement(Write), [&](unsigned Other) {
+             return Sub.access(Other).isWrite();
+           }) == 1;
+  });
   forEachMeeting(
-      Sub, Found, FindingKind::Overlap, writesOf(Sub, Certainty::Must),
+      Sub, Found, FindingKind::Overlap, Suspects, Writes,
       [&](unsigned First, unsigned Second) {
         std::optional<Evidence> Proof =
             findEvidence(Sub, overwrittenUnread(Sub, Time, First, Second));
@@ -127,7 +137,7 @@ void polycover::checkRaces(Subject &Sub, Order &Time, FindingList &Found) {
     return !is_contained(Sub.access(Write).Stmt->Loops, LoopKind::Parallel);
   });
   forEachMeeting(
-      Sub, Found, FindingKind::Race, Writes,
+      Sub, Found, FindingKind::Race, Writes, Writes,
       [&](unsigned First, unsigned Second) {
         if ((Sub.access(First).IsAtomic && Sub.access(Second).IsAtomic) ||
             (First == Second && !Sub.mayRepeat(First)))

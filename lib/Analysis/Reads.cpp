@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "Extent.h"
 #include "Wording.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
@@ -48,9 +49,19 @@ static std::vector<isl::set> unwrittenCells(Subject &Sub, Order &Time,
 
 void polycover::checkReads(Subject &Sub, Order &Time, FindingList &Found) {
   const Array &Arr = Sub.array();
+  // The first write is often a fill, which settles every read at once.
+  SmallVector<unsigned> Writes = writesOf(Sub, Certainty::May);
+  auto FollowsFirstWrite = [&](unsigned Read) {
+    return !Writes.empty() &&
+           Time.compare(Writes.front(), Read) == Sequence::Before &&
+           isCovered(Sub.geometry(),
+                     {&Sub.footprint(Read), &Sub.storageFootprint()},
+                     &Sub.footprint(Writes.front()));
+  };
   for (auto [Read, Acc] : enumerate(Arr.Accesses)) {
     if (Acc.isWrite() || Acc.Sure != Certainty::Must ||
-        Found.hasEnough(FindingKind::UninitializedRead))
+        Found.hasEnough(FindingKind::UninitializedRead) ||
+        FollowsFirstWrite(Read))
       continue;
     std::optional<Evidence> Proof =
         findEvidence(Sub, unwrittenCells(Sub, Time, Read));
@@ -60,7 +71,8 @@ void polycover::checkReads(Subject &Sub, Order &Time, FindingList &Found) {
         Found.add(FindingKind::UninitializedRead, *Proof, Acc.Stmt->Loc,
                   quote(Acc.Stmt->Name) + " reads " +
                       describeElement(Arr, Proof->Example.Element) +
-                      " before anything has written it" + Proof->When);
+                      " before anything has written it" +
+                      (Proof->When.empty() ? "" : ",") + Proof->When);
     New.Statements = {Acc.Stmt->Name};
     New.Notes.push_back({quote(Arr.Name) + " starts unwritten", Arr.Loc});
   }

@@ -169,7 +169,8 @@ static bool hasSimpleImage(const isl::map &Pattern) {
 }
 
 Relation RelationReader::restrict(const Relation &Map, const Relation &Domain) {
-  auto Combine = [](const isl::map &Map, const isl::map &Domain) {
+  auto Combine = [&](const isl::map &Map, const isl::map &Domain) {
+    Budget Limit(Ctx, DefaultBudget);
     return withoutTuple(Map, isl::dim::out).intersect_domain(Domain.domain());
   };
   if (Map.isShared() && Domain.isShared()) {

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "polycover/Support/Budget.h"
+#include "Watchdog.h"
 #include "isl/options.h"
+#include <algorithm>
 
 using namespace polycover;
 
@@ -15,9 +17,13 @@ Budget::Budget(isl::ctx Context, uint64_t Operations)
   isl_ctx_reset_error(Ctx);
   isl_ctx_reset_operations(Ctx);
   isl_ctx_set_max_operations(Ctx, Operations);
+  // An operation takes about a fifth of a microsecond.
+  startWatching(Ctx, std::chrono::microseconds(
+                         std::clamp<uint64_t>(Operations, 500'000, INT64_MAX)));
 }
 
 Budget::~Budget() {
+  stopWatching(Ctx);
   isl_ctx_set_max_operations(Ctx, 0);
   isl_ctx_reset_error(Ctx);
   isl_options_set_on_error(Ctx, OldErrorMode);

@@ -9,7 +9,9 @@ polycover_add_library(Support SOURCES
   IslParse.cpp
   JSONFile.cpp
   Partition.cpp
-  Relation.cpp)
+  Relation.cpp
+  Watchdog.cpp
+  DEPENDS Threads::Threads)
 
 find_path(POLYCOVER_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 target_include_directories(PolyCoverSupport SYSTEM PRIVATE

@@ -146,7 +146,9 @@ isl::val polycover::greatestOf(const isl::pw_aff &Function) {
   isl::val Best = isl::val::nan(Function.ctx());
   Function
       .foreach_piece([&](const isl::set &Domain, const isl::aff &Value) {
-        Best = greater(Best, maximize(Domain, Value));
+        // isl takes only integral objectives.
+    isl::val Scale = isl::manage(isl_aff_get_denominator_val(Value.get()));
+    Best = greater(Best, maximize(Domain, Value.scale(Scale)).div(Scale));
         return isl::stat::ok();
       })
       .is_ok();

@@ -24,7 +24,7 @@ static Error checkLimits(StringRef Text) {
   if (Text.contains('\0'))
     return createStringError("holds a null character");
   SmallVector<std::pair<char, unsigned>> Open; // A bracket, and its commas.
-  unsigned Digits = 0, Unbracketed = 0;
+  unsigned Digits = 0, Unbracketed = 0, Factors = 0;
   for (size_t At = 0; At < Text.size(); ++At) {
     char Letter = Text[At];
     Digits = isDigit(Letter) ? Digits + 1 : 0;
@@ -42,7 +42,18 @@ static Error checkLimits(StringRef Text) {
                    Rest.starts_with_insensitive("exists") ||
                    Rest.starts_with_insensitive("implies") ||
                    (Letter == '!' && !Rest.starts_with("!="));
-    if (Open.size() > MaxIslNesting || Unbracketed > 10 * MaxIslNesting)
+    Factors =
+        StringRef("+<>=,;:").contains(Letter) ? 0 : Factors + (Letter == '*');
+    unsigned Exponent = 0;
+    if (Letter == '^' &&
+        (Rest.drop_front().ltrim().take_while(isDigit).getAsInteger(10,
+                                                                    Exponent) ||
+         Exponent > MaxIslDigits))
+      return createStringError(
+          "an exponent is not a number from 0 to the limit of " +
+          Twine(MaxIslDigits));
+    if (Open.size() > MaxIslNesting || Factors > 10 * MaxIslNesting ||
+        Unbracketed > 10 * MaxIslNesting)
       return createStringError("nested deeper than the limit of " +
                                Twine(MaxIslNesting));
     if (Digits > MaxIslDigits)

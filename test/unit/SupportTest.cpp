@@ -41,6 +41,13 @@ TEST(Isl, ExtremesIgnoreEmptyPieces) {
   }
 }
 
+TEST(Isl, ExtremesOfAFunctionWithFractions) {
+  IslContext Ctx;
+  isl::pw_aff Half(Ctx, "{ [i] -> [(i/2)] : i mod 2 = 0 and 2 <= i <= 9 }");
+  EXPECT_EQ(toString(leastOf(Half)), "1");
+  EXPECT_EQ(toString(greatestOf(Half)), "4");
+}
+
 TEST(Isl, SpellsNamesThatItCanReadBack) {
   IslContext Ctx;
   for (auto [Name, Spelled] : {std::pair("0", "v0"), std::pair("r#1", "r_1"),
@@ -67,6 +74,8 @@ TEST(Isl, RefusesTextPastItsLimits) {
            {"{ [" + Repeat("9", 5000) + "] }", "a number is longer"},
            {Repeat(" ", 2000000), "longer than the limit"},
            {"{ rat: [i] : 0 <= i <= 1 }", "rational"},
+           {"{ [" + Repeat("1*", 200000) + "8] }", "nested deeper"},
+           {"{ [2^999999999] }", "an exponent"},
            {"{ [i] } junk", "not an affine set"},
            {"[n] -> { [i] : i * n > 0 }", "not an affine set"}}) {
     Expected<isl::set> Set = parseSet(Ctx, Text);

@@ -16,7 +16,8 @@ inline constexpr uint64_t DefaultBudget = 2'000'000;
 
 /// Limits the work in an isl context for as long as it lives. Work is counted
 /// in operations, so results repeat. Once it is spent, isl yields null objects.
-/// Budgets do not nest.
+/// Work that takes over a microsecond of processor time for each operation
+/// allowed, as on huge numbers, counts as spent too. Budgets do not nest.
 class Budget {
 public:
   Budget(isl::ctx Ctx, uint64_t Operations);
