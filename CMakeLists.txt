@@ -5,6 +5,7 @@ project(PolyCover VERSION 0.1.0 LANGUAGES C CXX
 option(POLYCOVER_ENABLE_MLIR "Build the MLIR front end and plugin" ON)
 option(POLYCOVER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(POLYCOVER_INSTALL "Install and package" ${PROJECT_IS_TOP_LEVEL})
+option(POLYCOVER_SANITIZE "Build with ASan, UBSan and the fuzzers" OFF)
 option(POLYCOVER_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -8,6 +8,12 @@ function(polycover_configure_target target)
     # Clang warns inside the std::stable_sort of libstdc++ 12.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${POLYCOVER_WERROR}>:-Werror>)
+  if(POLYCOVER_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,fuzzer-no-link)
+    target_compile_options(${target} PRIVATE ${sanitizers}
+      -fno-sanitize-recover=all -gline-tables-only)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
 endfunction()
 
 # Installs a target. The prefix is laid out like the build folder.

@@ -2,6 +2,7 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_program(POLYCOVER_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR}
   REQUIRED)
 
+add_subdirectory(fuzz)
 add_subdirectory(tools)
 add_subdirectory(unit)
 
