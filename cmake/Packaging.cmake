@@ -32,7 +32,8 @@ all run-time sizes, or shows an element that they miss.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22)
+# dpkg-shlibdeps misses libLLVM, which it finds through a development link.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22")
 # The hosts of the plugins, and what programs that use the libraries need.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "llvm-22, llvm-22-dev, libpolly-22-dev, libzstd-dev, zlib1g-dev")

@@ -219,6 +219,7 @@ void HTMLWriter::writeArray(size_t Number, const UnitResult &Unit,
                             const ArrayResult &Array) {
   OS << "<section id='array" << Number << "'><h2>" << AsText{Array.Name} << ' ';
   writeTag(nameOf(Array.Verdict), nameOf(Array.Verdict));
+  OS << "<span class='place'>in " << AsText{Unit.Name} << ",</span> ";
   writePlace(Unit, Array.Loc);
   OS << "</h2>\n<p>" << AsText{describeVerdict(Array)} << "</p>\n";
   Files.startFinding();

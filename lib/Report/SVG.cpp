@@ -24,8 +24,8 @@ using State = Picture::State;
 /// Most are from Paul Tol's light scheme, which is made for colour-blind
 /// readers.
 static constexpr StringLiteral WriterColors[] = {
-    "#77aadd", "#eedd88", "#44bb99", "#ffaabb",
-    "#99ddff", "#bbcc33", "#ccbbee"};
+    "#77aadd", "#eedd88", "#44bb99", "#99ddff",
+    "#ccbbee", "#bbcc33", "#ffaabb"};
 
 // In the units of the view box.
 static constexpr unsigned CellSize = 12, BreakSize = 12, DigitWidth = 6;

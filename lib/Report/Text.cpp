@@ -198,7 +198,11 @@ void polycover::writeText(const Report &Run, Listing Listed, raw_ostream &OS) {
 
 void polycover::writeErrors(const Report &Run, raw_ostream &OS) {
   for (const InputError &Error : Run.Errors) {
-    writeHeading(OS, "polycover", AnError);
-    OS << printableLines(Error.Message) + "\n";
+    std::string Text = printableLines(Error.Message) + "\n";
+    // A compiler's diagnostic has a heading of its own.
+    auto [Place, Cause] = StringRef(Text).split(": error: ");
+    bool HasHeading = !Cause.empty() && !Place.contains('\n');
+    writeHeading(OS, HasHeading ? Place : "polycover", AnError);
+    OS << (HasHeading ? Cause : Text);
   }
 }
