@@ -9,6 +9,8 @@ find_package(Threads REQUIRED)
 find_library(POLYCOVER_ISL_LIBRARY PollyISL HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 if(POLYCOVER_ENABLE_MLIR)
   find_package(MLIR REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/mlir)
+elseif(NOT DEFINED POLYCOVER_ENABLE_MLIR)
+  find_package(MLIR QUIET CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/mlir)
 endif()
 
 if(NOT TARGET PolyCover::Headers)
