@@ -65,9 +65,13 @@ class Harness:
             extents = {"out1": "--extent=out1=n", "out2": "--extent=out2=n,m"}
             command += sorted({extents[p.array] for p in programs if p.array in extents})
             command += ["--phases=optree"] * (way == "polly") + [source, "--", *flags]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=900)
+        # Unlike Python's own timeout, this one also ends the front end.
+        done = subprocess.run(["timeout", "120", *command], capture_output=True, text=True)
         if done.returncode not in (0, 1):
-            sys.exit(f"{way}, {programs[0].name} to {programs[-1].name}: {done.stderr}")
+            self.tallies[way].disagreements += 1
+            names = f"{programs[0].name} to {programs[-1].name}"
+            print(f"{way}: {names}: exit status {done.returncode} {done.stderr}", flush=True)
+            return collections.defaultdict(list)
         wanted = {program.name: program.array for program in programs}
         arrays: dict[str, list[Json]] = collections.defaultdict(list)
         for unit in json.loads(done.stdout)["units"]:

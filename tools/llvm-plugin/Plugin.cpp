@@ -19,30 +19,46 @@ static cl::opt<std::string> *pipelineOption() {
       cl::getRegisteredOptions().lookup("passes"));
 }
 
-/// Makes a bare `opt -NAME` run that pass, after those of any -passes.
-static void appendToPipeline(StringRef Name) {
-  cl::opt<std::string> *Pipeline = pipelineOption();
-  if (!Pipeline)
-    return;
-  static std::string Appended;
-  Appended += "," + Name.str();
-  Pipeline->getValue() += (Pipeline->empty() ? "" : ",") + Name.str();
-  Pipeline->setCallback(
-      [Pipeline](const std::string &) { Pipeline->getValue() += Appended; });
-}
+namespace {
+/// The passes that bare flags ask for, which run after those of any -passes.
+class BarePasses {
+public:
+  /// The option outlives the plugin, and with it the code of its callback.
+  ~BarePasses() {
+    if (Pipeline)
+      Pipeline->setCallback(nullptr);
+  }
+
+  void append(const std::string &Name) {
+    Pipeline = pipelineOption();
+    if (!Pipeline)
+      return;
+    Names += "," + Name;
+    Pipeline->getValue() += (Pipeline->empty() ? "" : ",") + Name;
+    Pipeline->setCallback(
+        [this](const std::string &) { Pipeline->getValue() += Names; });
+  }
+
+private:
+  cl::opt<std::string> *Pipeline = nullptr;
+  std::string Names;
+};
+} // namespace
+
+static BarePasses Bare;
 
 static cl::OptionCategory Category("polycover options");
 
 static cl::opt<bool> RunCoverage(
     CoveragePassName, cl::cat(Category), cl::ValueDisallowed,
     cl::desc("Check that the writes cover each array"),
-    cl::callback([](const bool &) { appendToPipeline(CoveragePassName); }));
+    cl::callback([](const bool &) { Bare.append(CoveragePassName); }));
 
 static cl::opt<bool> RunDeadFill(
     DeadFillPassName, cl::cat(Category), cl::ValueDisallowed,
     cl::desc("Remove or shrink fills that are overwritten anyway"),
     cl::callback([](const bool &) {
-      appendToPipeline(("function(" + Twine(DeadFillPassName) + ")").str());
+      Bare.append("function(" + std::string(DeadFillPassName) + ")");
     }));
 
 static cl::list<std::string>

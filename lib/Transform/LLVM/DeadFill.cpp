@@ -36,6 +36,8 @@ private:
   const Loop *outermostLoop(const FillOrigin &Origin) const;
   bool findInnerSizes(const Array &Arr, const FillSite &Site,
                       FillEdit &Edit) const;
+  bool findExceptions(const isl::set &Sizes, const FillSite &Site,
+                      FillEdit &Edit) const;
 
   const RewritableUnit &Imported;
   const LoopInfo &Loops;
@@ -109,6 +111,37 @@ bool Planner::findInnerSizes(const Array &Arr, const FillSite &Site,
   return !Work.failed();
 }
 
+/// { : }: the values that the type of the parameter \p Name has.
+static isl::set valuesOf(StringRef Name, ParameterOrigin Origin, isl::ctx Ctx) {
+  unsigned Width = Origin.Integer->getType()->getIntegerBitWidth();
+  isl::val End = isl::val(Ctx, Width - Origin.IsSigned).pow2();
+  isl::val Begin = Origin.IsSigned ? End.neg() : isl::val::zero(Ctx);
+  isl::pw_aff Value = parameterValue(Ctx, Name);
+  return Value.ge_set(isl::pw_aff(allSizes(Ctx), Begin))
+      .intersect(Value.lt_set(isl::pw_aff(allSizes(Ctx), End)));
+}
+
+bool Planner::findExceptions(const isl::set &Sizes, const FillSite &Site,
+                             FillEdit &Edit) const {
+  Budget Work(Sizes.ctx(), Operations);
+  if (isEmpty(Sizes))
+    return true;
+  std::vector<std::string> Unknown = parameterNames(Sizes);
+  erase_if(Unknown, [&](const std::string &Name) {
+    return is_contained(Site.Available, Name);
+  });
+  isl::set Possible = coalesced(withoutParameters(Sizes, Unknown));
+  // Bounds that the types imply need no test, and often fit in no constant.
+  isl::set Typed = allSizes(Sizes.ctx());
+  for (const std::string &Name : parameterNames(Possible))
+    Typed = Typed.intersect(
+        valuesOf(Name, Imported.Parameters.at(Name), Sizes.ctx()));
+  if (!Typed.is_subset(Possible).is_false())
+    return false;
+  Edit.Unless = expressCondition(Possible, Typed);
+  return Edit.Unless && !Work.failed();
+}
+
 FillEdit Planner::plan(const FillOrigin &Origin) const {
   FillEdit Edit{Origin.Fill, Origin.Fill, Origin.Root, Origin.ElementSize};
   const Array &Arr = Imported.Model.Arrays[Origin.ArrayIndex];
@@ -135,6 +168,10 @@ FillEdit Planner::plan(const FillOrigin &Origin) const {
                    canRepeat(*Origin.Fill, Origin.ElementSize) &&
                    findInnerSizes(Arr, Site, Edit);
   Edit.Plan = planFill(Arr, Origin.AccessIndex, Site, Operations);
+  if (Edit.Plan.Action != FillPlan::Keep &&
+      !findExceptions(Origin.Exceptions, Site, Edit))
+    Edit.Plan = {FillPlan::Keep, "its size may wrap, depending on a value that "
+                                 "is not known here"};
   return Edit;
 }
 

@@ -38,8 +38,8 @@ namespace {
 class Rewriter {
 public:
   Rewriter(const FillEdit &Edit, const StringMap<ParameterOrigin> &Parameters)
-      : Edit(Edit), Fill(*Edit.Fill), Parameters(Parameters), Builder(Edit.At),
-        Layout(Fill.getDataLayout()) {
+      : Edit(Edit), Fill(*Edit.Fill), Root(Edit.Root), Parameters(Parameters),
+        Builder(Edit.At), Layout(Fill.getDataLayout()) {
     Builder.SetCurrentDebugLocation(Fill.getDebugLoc());
   }
 
@@ -52,7 +52,9 @@ private:
   Value *emit(const Expression &E);
   Value *emitIndex(const Expression &E);
   Value *floorDivide(Value *Dividend, int64_t Divisor);
+  Value *emitStays();
   Value *emitMalloc(CallInst &Calloc);
+  Value *emitAllocation(CallInst &Calloc);
   void moveTo(BasicBlock::iterator Place);
   void enterIf(Value *Condition);
   void fillBoxes();
@@ -60,6 +62,7 @@ private:
 
   const FillEdit &Edit;
   Instruction &Fill;
+  Value *Root;
   const StringMap<ParameterOrigin> &Parameters;
   IRBuilder<> Builder;
   const DataLayout &Layout;
@@ -143,8 +146,7 @@ Value *Rewriter::emit(const Expression &E) {
 }
 
 Value *Rewriter::emitIndex(const Expression &E) {
-  return Builder.CreateTrunc(emit(E),
-                             Layout.getIndexType(Edit.Root->getType()));
+  return Builder.CreateTrunc(emit(E), Layout.getIndexType(Root->getType()));
 }
 
 void Rewriter::moveTo(BasicBlock::iterator Place) {
@@ -186,8 +188,7 @@ void Rewriter::fillBox(const FillBox &Box) {
                         Builder.CreateMul(Element, InnerSizes[Dim - 1]), Index);
   }
   Value *Size = ConstantInt::get(Element->getType(), Edit.ElementSize);
-  Value *Start =
-      Builder.CreatePtrAdd(Edit.Root, Builder.CreateMul(Element, Size));
+  Value *Start = Builder.CreatePtrAdd(Root, Builder.CreateMul(Element, Size));
   if (Byte)
     Builder.CreateMemSet(Start, Byte, Builder.CreateMul(Counts.back(), Size),
                          Align(1));
@@ -204,16 +205,27 @@ void Rewriter::fillBoxes() {
   }
 }
 
+/// When the fill has to run as it is; null if never.
+Value *Rewriter::emitStays() {
+  Value *Stays = nullptr;
+  for (const auto &Cause : {Edit.Plan.Condition, Edit.Unless})
+    if (Cause)
+      Stays = Stays ? Builder.CreateOr(Stays, emit(*Cause)) : emit(*Cause);
+  return Stays;
+}
+
 void Rewriter::rewriteWrite() {
-  if (Edit.Plan.Action == FillPlan::Guard) {
-    Value *Needed = emit(*Edit.Plan.Condition);
-    moveTo(Fill.getIterator());
-    enterIf(Needed);
-    Fill.moveBefore(Builder.GetInsertPoint());
+  Value *Stays = emitStays();
+  if (Stays && !Edit.Plan.Boxes.empty())
+    enterIf(Builder.CreateNot(Stays));
+  fillBoxes();
+  if (!Stays) {
+    Fill.eraseFromParent();
     return;
   }
-  fillBoxes();
-  Fill.eraseFromParent();
+  moveTo(Fill.getIterator());
+  enterIf(Stays);
+  Fill.moveBefore(Builder.GetInsertPoint());
 }
 
 Value *Rewriter::emitMalloc(CallInst &Calloc) {
@@ -230,30 +242,36 @@ Value *Rewriter::emitMalloc(CallInst &Calloc) {
   return llvm::emitMalloc(Bytes, Builder, Layout, &Calls);
 }
 
-void Rewriter::rewriteCalloc(CallInst &Calloc) {
-  if (Edit.Plan.Action == FillPlan::Guard) {
-    // Fresh pages come zeroed, so `calloc` beats `malloc` and `memset`.
-    Instruction *Then = nullptr, *Else = nullptr;
-    SplitBlockAndInsertIfThenElse(emit(*Edit.Plan.Condition),
-                                  Calloc.getIterator(), &Then, &Else);
-    moveTo(Calloc.getIterator());
-    PHINode *Either = Builder.CreatePHI(Calloc.getType(), 2);
-    Calloc.replaceAllUsesWith(Either);
-    Calloc.moveBefore(Then->getIterator());
-    moveTo(Else->getIterator());
-    Either->addIncoming(&Calloc, Then->getParent());
-    Either->addIncoming(emitMalloc(Calloc), Else->getParent());
-    Either->takeName(&Calloc);
-    return;
-  }
-  Value *Malloc = emitMalloc(Calloc);
-  Malloc->takeName(&Calloc);
-  Calloc.replaceAllUsesWith(Malloc);
+/// Allocates in place of \p Calloc, and zeroes only the boxes.
+Value *Rewriter::emitAllocation(CallInst &Calloc) {
+  Root = emitMalloc(Calloc);
   if (!Edit.Plan.Boxes.empty()) {
-    enterIf(Builder.CreateIsNotNull(Malloc));
+    enterIf(Builder.CreateIsNotNull(Root));
     fillBoxes();
   }
-  Calloc.eraseFromParent();
+  return Root;
+}
+
+void Rewriter::rewriteCalloc(CallInst &Calloc) {
+  Value *Stays = emitStays();
+  if (!Stays) {
+    Calloc.replaceAllUsesWith(emitAllocation(Calloc));
+    Root->takeName(&Calloc);
+    Calloc.eraseFromParent();
+    return;
+  }
+  // Fresh pages come zeroed, so `calloc` beats `malloc` and `memset`.
+  Instruction *Then = nullptr, *Else = nullptr;
+  SplitBlockAndInsertIfThenElse(Stays, Calloc.getIterator(), &Then, &Else);
+  moveTo(Else->getIterator());
+  Value *Malloc = emitAllocation(Calloc);
+  moveTo(Calloc.getIterator());
+  PHINode *Either = Builder.CreatePHI(Calloc.getType(), 2);
+  Calloc.replaceAllUsesWith(Either);
+  Calloc.moveBefore(Then->getIterator());
+  Either->addIncoming(&Calloc, Then->getParent());
+  Either->addIncoming(Malloc, Else->getParent());
+  Either->takeName(&Calloc);
 }
 
 void polycover::rewrite(const FillEdit &Edit,

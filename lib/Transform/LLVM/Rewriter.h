@@ -23,6 +23,8 @@ struct FillEdit {
   /// The sizes of all dimensions but the first.
   std::vector<Expression> InnerSizes;
   FillPlan Plan;
+  /// Where this holds, the plan does not, and the fill stays as it is.
+  std::optional<Expression> Unless;
 };
 
 /// Whether boxes of elements can be filled with what \p Fill stores.
