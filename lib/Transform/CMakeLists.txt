@@ -1,5 +1,6 @@
 polycover_add_library(Transform SOURCES
   Expression.cpp
   FillPlan.cpp
+  Rows.cpp
   DEPENDS PolyCover::Analysis)
 add_subdirectory(LLVM)

@@ -53,6 +53,19 @@ void tail(int *restrict out, const int *in) {
   COPY(1000);
 }
 
+// A flat index has rows too.
+// CHECK-LABEL: @border(
+// CHECK-NOT: i64 1056784
+// CHECK: call void @llvm.memset{{.*}}, i8 0, i64 2056,
+// CHECK-NOT: i64 1056784
+// REMARK: dead-fill.c:[[@LINE+2]]:{{.*}}is shrunk
+void border(int *restrict out, const int *in) {
+  memset(out, 0, 514 * 514 * sizeof *out);
+  for (int y = 0; y < 512; y++)
+    for (int x = 0; x < 512; x++)
+      out[(y + 1) * 514 + x + 1] = in[y * 512 + x];
+}
+
 // CHECK-LABEL: @scattered(
 // CHECK: br i1
 // CHECK: call void @llvm.memset{{.*}}, i8 0, i64 4096,

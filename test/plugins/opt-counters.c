@@ -22,6 +22,8 @@
 
 double C[64][72], A[64][80], B[80][72], D[100];
 
+// CHECK: Statistics Collected
+// CHECK-NOT: Statistics Collected
 // CHECK-DAG: 1 polly-write-coverage - Number of detected matmul patterns
 // CHECK-DAG: 1 polly-write-coverage - Number of fully covered arrays
 // DELICM-DAG: {{[1-9]}} polly-write-coverage - Number of modified write accesses

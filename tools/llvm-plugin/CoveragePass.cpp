@@ -20,9 +20,11 @@ using namespace polycover;
 /// Printed under -stats when the pipeline ends, as LLVM's own are.
 struct CoveragePass::Statistics : Counters {
   ~Statistics() {
-    if (AreStatisticsEnabled())
+    if (HasRun && AreStatisticsEnabled())
       print(*CreateInfoOutputFile());
   }
+  /// Parsing a pipeline also makes passes that never run.
+  bool HasRun = false;
 };
 
 CoveragePass::CoveragePass(PollyOptions Polly, CheckOptions Options)
@@ -104,6 +106,7 @@ void CoveragePass::report(Expected<std::vector<UnitResult>> Units,
   if (!Units)
     return Context.emitError(Twine(CoveragePassName) + ": " +
                              toString(Units.takeError()));
+  Totals->HasRun = true;
   StringMap<const Function *> ByName;
   for (const Function *F : Functions)
     if (!F->isDeclaration())

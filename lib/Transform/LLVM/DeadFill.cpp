@@ -7,6 +7,8 @@
 #include "Rewriter.h"
 #include "polycover/Support/Isl.h"
 #include "polycover/Transform/LLVMDeadFill.h"
+#include "polycover/Transform/Rows.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -100,6 +102,7 @@ static bool usesOnly(const Expression &E, ArrayRef<std::string> Parameters) {
 bool Planner::findInnerSizes(const Array &Arr, const FillSite &Site,
                              FillEdit &Edit) const {
   Budget Work(Arr.ValidSizes.ctx(), Operations);
+  Edit.InnerSizes.clear();
   for (size_t Dim = 1; Dim < Arr.Shape.size(); ++Dim) {
     if (Arr.Shape[Dim].is_null())
       return false;
@@ -168,6 +171,13 @@ FillEdit Planner::plan(const FillOrigin &Origin) const {
                    canRepeat(*Origin.Fill, Origin.ElementSize) &&
                    findInnerSizes(Arr, Site, Edit);
   Edit.Plan = planFill(Arr, Origin.AccessIndex, Site, Operations);
+  if (Site.CanShrink &&
+      is_contained({FillPlan::Keep, FillPlan::Guard}, Edit.Plan.Action))
+    if (std::optional<Array> Rows = splitIntoRows(Arr, Operations)) {
+      FillPlan Boxed = planFill(*Rows, Origin.AccessIndex, Site, Operations);
+      if (Boxed.Action == FillPlan::Shrink && findInnerSizes(*Rows, Site, Edit))
+        Edit.Plan = std::move(Boxed);
+    }
   if (Edit.Plan.Action != FillPlan::Keep &&
       !findExceptions(Origin.Exceptions, Site, Edit))
     Edit.Plan = {FillPlan::Keep, "its size may wrap, depending on a value that "
@@ -177,16 +187,19 @@ FillEdit Planner::plan(const FillOrigin &Origin) const {
 
 static void explain(const FillEdit &Edit, StringRef Array,
                     OptimizationRemarkEmitter &Remarks) {
+  // Without debug information, clang leaves a value only its number.
+  std::string Fill = Array.empty() || isDigit(Array.front())
+                         ? "the fill"
+                         : ("the fill of '" + Array + "'").str();
   auto Done = [&](StringRef Name, StringRef What) {
     Remarks.emit(OptimizationRemark(DeadFillPassName, Name, Edit.Fill)
-                 << "the fill of '" << ore::NV("Array", Array) << "' " << What);
+                 << Fill << " " << What);
   };
   switch (Edit.Plan.Action) {
   case FillPlan::Keep:
     return Remarks.emit(
         OptimizationRemarkMissed(DeadFillPassName, "Kept", Edit.Fill)
-        << "the fill of '" << ore::NV("Array", Array)
-        << "' is kept: " << ore::NV("Reason", Edit.Plan.Reason));
+        << Fill << " is kept: " << ore::NV("Reason", Edit.Plan.Reason));
   case FillPlan::Remove:
     return Done("Removed", "is removed: all of it is overwritten");
   case FillPlan::Shrink:
