@@ -56,6 +56,9 @@ class Harness:
         source.write_text(source_of(programs))
         flags: list[Union[str, Path]] = ["-w", "-include", INPUTS / "plain.h"]
         command: list[Union[str, Path]] = [self.polycover, "--format=json", "-j1"]
+        if way != "source":
+            # Transformations add and remove the stores that the other checks are about.
+            command += ["--check=coverage,bounds,reads"]
         if way == "optimized":
             optimized = self.folder / "programs.bc"
             compile_it = ["-O2", "-g", "-emit-llvm", "-c", str(source), "-o", str(optimized)]
@@ -80,14 +83,18 @@ class Harness:
         return arrays
 
     def run(self, programs: Sequence[Program]) -> None:
-        reports = {way: self.report(way, programs) for way in self.tallies}
-        sizes: list[set[Sizes]] = [sizes_to_run(program, {}) for program in programs]
+        sizes = [sizes_to_run(program, {}) for program in programs]
+        chosen = {way: list(programs) for way in self.tallies}
+        if "optimized" in chosen:
+            usual = zip(programs, self.recorder.observe(programs, sizes))
+            chosen["optimized"] = [p for p, seen in usual if survives_optimization(p, seen)]
+        reports = {way: self.report(way, some) for way, some in chosen.items()}
         for program, own in zip(programs, sizes):
             for report in reports.values():
                 own.update(*(sizes_to_run(program, array) for array in report[program.name]))
         for program, seen in zip(programs, self.recorder.observe(programs, sizes)):
             for way, report in reports.items():
-                if way != "optimized" or survives_optimization(program, seen):
+                if program in chosen[way]:
                     self.judge(way, program, report[program.name], seen)
 
     def judge(
@@ -95,8 +102,6 @@ class Harness:
     ) -> None:
         tally = self.tallies[way]
         for array in arrays or [{"coverage": "unknown", "reason": "it is not in the report"}]:
-            if way != "source":
-                array = without_notes(array)
             if way == "polly" and (len(arrays) > 1 or not is_one_scop(program)):
                 array.pop("witness", None)
             judge = Judge(program, array, seen, self.sets)
@@ -124,12 +129,6 @@ def survives_optimization(program: Program, seen: dict[Sizes, Observation]) -> b
     )
 
 
-def without_notes(array: Json) -> Json:
-    """Transformations add and remove the stores that notes are about."""
-    notes = ("overlap", "dead-write", "partly-dead-write")
-    return {**array, "findings": [f for f in array.get("findings", []) if f["kind"] not in notes]}
-
-
 def is_one_scop(program: Program) -> bool:
     """Whether all accesses are in loops, which Polly either models or reports."""
     apart = {"early-exit", "bulk", "data", "size_branch", "do_while"}
@@ -142,7 +141,7 @@ def disagreements(judge: Judge, way: str, units: int) -> Iterator[str]:
     # The verdict of a SCoP is about that part of the function alone.
     if way != "polly" or (units == 1 and is_one_scop(judge.program)):
         yield from judge.verdict()
-        yield from judge.missed_set()
+        yield from judge.sets_of_elements()
         yield from judge.smallest_witness()
 
 

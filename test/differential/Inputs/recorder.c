@@ -157,7 +157,8 @@ static void answer(long n, long m) {
       continue;
     int has_missed = 0;
     for (long byte = 0; byte < size; byte++) {
-      observe(byte);
+      if (kept)
+        observe(byte);
       if (kept && !writer[byte] && !is_padding(byte))
         has_missed = faults[byte / current->element_size][MISSED] = 1;
     }

@@ -49,6 +49,7 @@ class Judge:
             if run.runs and not run.too_long and not run.outside_row
         }
         self.judged = {size: run for size, run in self.clear.items() if run.judged and run.elements}
+        self.compared = list(self.compare_missed())
         self.is_exact = not program.uses_data and not self.doubt()
 
     def close(self) -> None:
@@ -78,15 +79,22 @@ class Judge:
                 if int(count) > missed or (self.is_exact and int(count) < missed):
                     yield f"missed_count is {count}, but {missed} are missed at {size}"
 
-    def missed_set(self) -> Iterator[str]:
+    def compare_missed(self) -> Iterator[tuple[Sizes, bool, bool]]:
+        """For some sizes: whether all of `missed` is missed, and whether nothing else is."""
+        for size, run in list(self.judged.items())[1::7]:
+            shape = self.shape(size)
+            if shape and "missed" in self.parsed and len(run.missed) < 20:
+                if answer := self.sets.compare(self.parsed["missed"], size, shape, run.missed):
+                    yield size, answer[0], answer[1]
+
+    def sets_of_elements(self) -> Iterator[str]:
         for size, run in list(self.judged.items())[1::7]:
             shape = self.shape(size)
             if shape and math.prod(shape) != run.elements:
                 yield f"the extent is {shape}, but there are {run.elements} elements at {size}"
-            elif shape and "missed" in self.parsed and len(run.missed) < 20:
-                answer = self.sets.compare(self.parsed["missed"], size, shape, run.missed)
-                if answer and (not answer[0] or (self.is_exact and not answer[1])):
-                    yield f"the missed set is not {run.missed} at {size}"
+        for size, is_right, _ in self.compared:
+            if not is_right:
+                yield f"the missed set is not within {self.seen[size].missed} at {size}"
 
     def shows(self, kind: str, element: list[int], size: Sizes) -> bool:
         """Whether the runs at `size` show the fault, or cannot tell."""
@@ -141,6 +149,8 @@ class Judge:
             for size, run in self.judged.items():
                 if not run.incomplete and not self.sets.holds(self.parsed["full_when"], size):
                     return "full_when leaves out a size at which all is written"
+        if not all(is_complete for _, _, is_complete in self.compared):
+            return "the missed set leaves out an element"
         return None
 
     def overlooked(self) -> set[str]:
