@@ -14,6 +14,7 @@
 #include "Collector.h"
 #include "HandOn.h"
 #include "Naming.h"
+#include "Triage.h"
 #include "polycover/Support/Budget.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -31,10 +32,10 @@ public:
 
 private:
   bool isRewriting() const { return Shared.Aim == Purpose::Rewrite; }
-  void findBirth();
   void measure();
   void findValidRuns();
   void excludeFailures(bool InLoops);
+  void excludeEndlessRuns();
   void focus();
   std::vector<Layout> layouts();
   void addInitialContents(Collector &Accesses);
@@ -76,25 +77,9 @@ ArrayImporter::ArrayImporter(const FunctionImport &Shared, const Root &Array,
                              ArrayUses Uses)
     : Shared(Shared), Array(Array), Declared(Array.Declared),
       Uses(std::move(Uses)), Atoms(Shared.Ctx, Shared.Graph.deepestNest()),
-      Eval(Shared.F, Shared.Graph, Atoms, Shared.Sizes, *Array.Pointer,
+      Eval(Shared.F, Shared.Graph, Shared.Tangle, Atoms, Shared.Sizes,
+           *Array.Pointer,
            isRewriting() ? Allocations::MayFail : Allocations::Succeed) {}
-
-void ArrayImporter::findBirth() {
-  const auto *Made = dyn_cast<Instruction>(Array.Pointer);
-  Birth = Made ? Made->getParent() : &Shared.F.function().getEntryBlock();
-  SmallVector<const Instruction *> Starts;
-  if (isa<AllocaInst>(Array.Pointer))
-    for (const User *U : Array.Pointer->users())
-      if (const auto *Marker = dyn_cast<IntrinsicInst>(U);
-          Marker && Marker->getIntrinsicID() == Intrinsic::lifetime_start)
-        Starts.push_back(Marker);
-  if (Starts.size() == 1 && all_of(Uses.Touches, [&](const Touch &Each) {
-        return !Uses.Pointers.contains(Each.Pointer) ||
-               Shared.F.dominators().dominates(Starts[0], Each.At);
-      }))
-    Birth = Starts[0]->getParent();
-  Runs.Base = Shared.Graph.loopOf(Birth);
-}
 
 /// The first `memset` outside loops, whose length suggests a shape.
 static const Touch *findBulkFill(const ArrayUses &Uses, const Flow &Graph) {
@@ -181,6 +166,23 @@ void ArrayImporter::excludeFailures(bool InLoops) {
     });
 }
 
+/// A loop that never ends only at the very limit of a counter's type is like an
+/// overflow. One that hangs at ordinary sizes must not let a proof through.
+void ArrayImporter::excludeEndlessRuns() {
+  isl::set Endless = Eval.endlessPoints();
+  Endless = resized(resized(Endless, 0), numDims(Endless));
+  if (isEmpty(Endless))
+    return;
+  isl::set Ordinary = Endless;
+  for (AtomId Id : Terms::symbolsOf(Endless))
+    Ordinary = Ordinary.intersect(
+        Atoms.whereWithin(Polynomial::atom(Id), Interval::ofSigned(24)));
+  if (isEmpty(Ordinary) && Runs.hiddenSymbols(Eval, Endless).empty())
+    Runs.Valid = coalesced(Runs.Valid.subtract(Endless));
+  else
+    Doubtful = Doubtful.unite(Endless);
+}
+
 void ArrayImporter::findParameters() {
   Runs.Parameters.clear();
   auto Add = [&](const Polynomial &P, auto &Self) -> void {
@@ -206,7 +208,7 @@ void ArrayImporter::findValidRuns() {
     if (!isRewriting())
       excludeFailures(/*InLoops=*/false);
   } while (!Eval.confirmGuesses([](const Guess &) { return false; }));
-  Doubtful = Doubtful.unite(Eval.endlessPoints());
+  excludeEndlessRuns();
   if (!isRewriting())
     return;
   // One size that is negative or too large makes the allocation fail.
@@ -245,6 +247,9 @@ void ArrayImporter::focus() {
   measure();
   if (!Size->bytes().total().isAffine() && !Runs.Base)
     Eval.focus(Start, Known.intersect(Size->boundProducts()));
+  if (Size->bytes().Sizes.size() <= 1 && Size->bytes().total().isAffine() &&
+      !IsOpen && GivenSizes.size() <= 1 && Declared.InnerSizes.empty())
+    Eval.expandShortLoops();
 }
 
 std::vector<Layout> ArrayImporter::layouts() {
@@ -334,7 +339,7 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
       Certain = Certain.subtract(Judged.subtract(Evidence.certainly(Kept)));
   }
   for (AtomId Id : Runs.Parameters)
-    if (!Atoms[Id].Factors.empty())
+    if (Evidence.hasExactPoints(Id))
       Certain = Certain.intersect(Evidence.whereExact(Id));
     else if (!Evidence.isFree(Id))
       Model.OpaqueParameters.push_back(Names.nameOf(Id));
@@ -440,7 +445,8 @@ void ArrayImporter::describeOrigins(ImportedArray &Result, Naming &Names) {
 }
 
 void ArrayImporter::run(ImportedArray &Result) {
-  findBirth();
+  Birth = birthOf(Array, Uses, Shared.F);
+  Runs.Base = Shared.Graph.loopOf(Birth);
   if (Shared.Graph.isDoomed(Birth)) {
     Result.Model.Obstacle = "it exists only in runs that abort";
     return;
@@ -452,7 +458,7 @@ void ArrayImporter::run(ImportedArray &Result) {
     Runs.Valid = Before;
     Doubtful = DoubtfulBefore;
     evaluate();
-    Doubtful = Doubtful.unite(Eval.endlessPoints());
+    excludeEndlessRuns();
   } while (!Eval.confirmGuesses(
       [&](const Guess &Claim) { return Size->proves(Claim); }));
   if (hasFailed(Shared.Ctx))
@@ -470,25 +476,6 @@ void ArrayImporter::run(ImportedArray &Result) {
   describeRuns(Result.Model, Names);
   if (isRewriting())
     describeOrigins(Result, Names);
-}
-
-/// Whether anything depends on the cells that are accessed.
-static bool needsCells(const FunctionImport &Shared, const Root &Array,
-                       const ArrayUses &Uses) {
-  const std::string &Name = Array.Declared.Name;
-  if (Array.Declared.Bytes || !Shared.Sizes.extentOf(Name).empty() ||
-      !Shared.Sizes.regionOf(Name).is_null())
-    return true;
-  // Without an extent, all that can be found is a fill that is overwritten.
-  auto IsWrite = [](const Touch &Each) {
-    return Each.Kind == AccessKind::Write && Each.Pointer;
-  };
-  return Shared.Options.Enabled.DeadWrites &&
-         count_if(Uses.Touches, IsWrite) > 1 &&
-         any_of(Uses.Touches, [&](const Touch &Each) {
-           return Each.IsFill && (isa<CallBase>(Each.At) ||
-                                  Shared.Graph.loopOf(Each.At->getParent()));
-         });
 }
 
 /// Says only whether \p Model, which has no extent, is written.
@@ -532,14 +519,17 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
   Result.Model = {Declared.Name, Declared.Loc, Declared.IsFresh};
   ArrayUses Uses = Shared.Finder.usesOf(*Array.Pointer, Shared.F.function());
   Shared.Finder.addIndirectTouches(Uses, Array, Shared.F);
-  if (!needsCells(Shared, Array, Uses)) {
+  bool IsReadOnly = !Declared.IsFresh && !Uses.isWritten();
+  if (!needsCells(Shared, Array, Uses) ||
+      (Shared.Graph.obstacle().empty() && (Shared.OnlyFaults || IsReadOnly) &&
+       !is_contained(Shared.Options.Required, Declared.Name) &&
+       !mayShowFault(Shared, Array, Uses))) {
     outline(Result.Model, Uses, Shared.Ctx);
     return Result;
   }
   if (Shared.Aim == Purpose::Rewrite)
     addObservers(Uses, Array, Shared.F.function());
 
-  bool IsReadOnly = !Declared.IsFresh && !Uses.isWritten();
   std::string Obstacle = Shared.Graph.obstacle().str();
   if (Obstacle.empty()) {
     // A large function may take time in proportion.

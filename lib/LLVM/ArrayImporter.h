@@ -7,7 +7,7 @@
 #ifndef POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
 #define POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
 
-#include "Flow.h"
+#include "Complexity.h"
 #include "Uses.h"
 #include "polycover/Analysis/Options.h"
 #include "polycover/LLVM/Importer.h"
@@ -24,11 +24,14 @@ enum class Purpose {
 struct FunctionImport {
   const PreparedFunction &F;
   const Flow &Graph;
+  Complexity &Tangle;
   UseFinder &Finder;
   isl::ctx Ctx;
   const UserSizes &Sizes;
   const CheckOptions &Options;
   Purpose Aim;
+  /// Whether an array in which nothing can be found may be left undecided.
+  bool OnlyFaults = false;
 };
 
 struct ImportedArray {

@@ -2,6 +2,7 @@ polycover_add_library(LLVM SOURCES
   Addresses.cpp
   ArrayImporter.cpp
   Collector.cpp
+  Complexity.cpp
   Conditions.cpp
   Effects.cpp
   Flow.cpp
@@ -21,6 +22,7 @@ polycover_add_library(LLVM SOURCES
   Storage.cpp
   Symbols.cpp
   Terms.cpp
+  Triage.cpp
   Uses.cpp
   Variables.cpp
   Witnesses.cpp

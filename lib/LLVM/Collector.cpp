@@ -51,6 +51,13 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
       !isWithin(Eval.flow().loopOf(Block), Base))
     return Vague.push_back({&Source, mayTouch(*Source.At, Source.Kind)});
 
+  // Only a read that is certain can show a fault.
+  Complexity &Tangle = Eval.complexity();
+  if (Source.Kind == AccessKind::Read && !isa<CallBase>(Source.At) &&
+      Eval.flow().loopOf(Block) != Base &&
+      Tangle.dependsOnData(*Source.Pointer))
+    return Vague.push_back({&Source, ""});
+
   for (const Target &To :
        targetsOf(Eval, Start, Uses, *Source.Pointer, Block)) {
     if (!To.Offset) {

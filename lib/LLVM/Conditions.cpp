@@ -164,7 +164,7 @@ isl::set Evaluator::whereIs(const Value &V, bool Wanted, Block At) {
   isl::set Points = Known.Truths.lookup({&V, Wanted});
   if (Points.is_null() && !hasFailed(Atoms.ctx())) {
     SaveAndRestore Deeper(Depth, Depth + 1);
-    if (Depth <= MaxEvaluationDepth)
+    if (Depth <= MaxEvaluationDepth && !Tangle.isOpaque(V))
       Points = decide(V, Wanted);
     if (Points.is_null() || isTooComplex(Points))
       Points = outcome(V, Role::Outcome, scopeOf(V), Wanted);
@@ -188,10 +188,7 @@ isl::set Evaluator::seenFrom(isl::set Points, Block From, Block At) {
 
 isl::set Evaluator::whereTaken(Edge E) {
   const Instruction *Jump = E.From->getTerminator();
-  // In a run that counts, the only way that does not fail is taken.
-  if (!Graph.isDoomed(E.To) && all_of(successors(Jump), [&](Block Next) {
-        return Next == E.To || Graph.isDoomed(Next);
-      }))
+  if (Graph.isOnlyWayOn(E))
     return Atoms.everywhere();
   bool IsFirst = Jump->getSuccessor(0) == E.To;
   if (const auto *Branch = dyn_cast<BranchInst>(Jump))
@@ -232,7 +229,7 @@ isl::set Evaluator::reach(Block B, Block From) {
     return Points;
 
   SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth <= MaxEvaluationDepth) {
+  if (Depth <= MaxEvaluationDepth && !Tangle.isOpaque(Leader, From)) {
     Points = Atoms.nowhere();
     SmallPtrSet<Block, 4> Seen;
     for (Block Before : predecessors(Leader))
@@ -256,10 +253,7 @@ isl::set Evaluator::reach(Edge E, Block From) {
 
 isl::set Evaluator::whereChosen(const PHINode &Phi, unsigned Index) {
   Block Join = Phi.getParent();
-  Block From = Graph.dominators()[Join]->getIDom()->getBlock();
-  if (const Loop *Inner = Graph.loopWithin(Graph.loopOf(Join), From))
-    From = Inner->getLoopPreheader();
-  return reach(Edge{Phi.getIncomingBlock(Index), Join}, From);
+  return reach(Edge{Phi.getIncomingBlock(Index), Join}, Graph.forkOf(Join));
 }
 
 /// { Point[] }: what the branches on the way to \p B say, without the bounds

@@ -48,8 +48,8 @@ std::string polycover::doubtAbout(const Instruction &At, const Terms &Atoms,
   const auto *I = dyn_cast_or_null<Instruction>(Cause.Origin);
   if (!Cause.Factors.empty())
     return Text + "a product of variables";
-  if (isa_and_nonnull<BasicBlock>(Cause.Origin))
-    return Text + "too many conditions";
+  if (isa_and_nonnull<BasicBlock, BranchInst, SwitchInst>(Cause.Origin))
+    return Text + "many conditions on data";
   if (Cause.Origin && Cause.Origin->getType()->isPointerTy() &&
       !isa<LoadInst, PHINode>(Cause.Origin))
     return Text + "the value of a pointer";

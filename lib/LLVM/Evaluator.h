@@ -16,7 +16,7 @@
 #ifndef POLYCOVER_LIB_LLVM_EVALUATOR_H
 #define POLYCOVER_LIB_LLVM_EVALUATOR_H
 
-#include "Flow.h"
+#include "Complexity.h"
 #include "Terms.h"
 #include "polycover/Model/UserSizes.h"
 #include "llvm/ADT/MapVector.h"
@@ -47,7 +47,8 @@ struct Guess {
     IsNonNegative,
     FillsGap,
     IsWithinTurn,
-    HasUsualStep
+    HasUsualStep,
+    IsShortLoop
   };
   using Site = std::pair<const llvm::Value *, Question>;
   Site Where;
@@ -60,12 +61,13 @@ class Evaluator {
 public:
   using Block = const llvm::BasicBlock *;
 
-  Evaluator(const PreparedFunction &F, const Flow &Graph, Terms &Atoms,
-            const UserSizes &Sizes, const llvm::Value &Root,
+  Evaluator(const PreparedFunction &F, const Flow &Graph, Complexity &Tangle,
+            Terms &Atoms, const UserSizes &Sizes, const llvm::Value &Root,
             Allocations Others);
 
   Terms &terms() const { return Atoms; }
   const Flow &flow() const { return Graph; }
+  Complexity &complexity() const { return Tangle; }
   const PreparedFunction &function() const { return F; }
 
   /// \p V where \p At uses it.
@@ -93,6 +95,9 @@ public:
   /// From now on, only runs that get to \p Start, which is in no loop, and that
   /// satisfy the convex \p Known, { Point[] }, are of interest.
   void focus(Block Start, const isl::set &Known);
+  /// From now on, a product with the counter of a short loop is split into
+  /// cases. That suits an array without rows.
+  void expandShortLoops() { ExpandsShortLoops = true; }
   const isl::set &context() const { return Context; }
 
   /// Records that each iteration of \p Scope satisfies \p Points.
@@ -142,7 +147,16 @@ private:
   };
 
   /// What a symbol says of the value that it is made for.
-  enum class Role { Value, Count, Outcome, Runs, ExitIteration, ExitEdge };
+  enum class Role {
+    Value,
+    Signed,
+    Unsigned,
+    Count,
+    Outcome,
+    Runs,
+    ExitIteration,
+    ExitEdge
+  };
 
   /// All results, in the order in which they were found.
   struct Memory {
@@ -207,6 +221,7 @@ private:
   std::optional<Integer> usualStep(const Polynomial &Step,
                                    const llvm::PHINode &Phi);
   Term withShortLastStep(const llvm::PHINode &Phi, const Integer &Step);
+  Term byIteration(Term X, Block At);
   LoopSummary summaryOf(const llvm::Loop &L);
   void boundIterations(LoopSummary &Summary, unsigned Dimension);
   void addDataExit(LoopSummary &Summary, const llvm::Loop &L,
@@ -215,6 +230,7 @@ private:
 
   const PreparedFunction &F;
   const Flow &Graph;
+  Complexity &Tangle;
   Terms &Atoms;
   const UserSizes &Sizes;
   const llvm::Value &Root;
@@ -224,6 +240,7 @@ private:
   isl::set Context;
   Memory Known;
   unsigned Depth = 0;
+  bool ExpandsShortLoops = false;
 
   std::vector<Guess> Guesses;
   std::set<Guess::Site> Refuted;
@@ -247,7 +264,7 @@ inline constexpr unsigned MaxRestarts = 4;
 /// How deep evaluation may recurse before it settles for a symbol.
 inline constexpr unsigned MaxEvaluationDepth = 300;
 /// How many pieces a condition or a value may have before it becomes a symbol.
-inline constexpr int MaxPieces = 24;
+inline constexpr int MaxPieces = 40;
 
 } // namespace polycover
 

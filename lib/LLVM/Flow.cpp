@@ -35,6 +35,8 @@ Flow::Flow(const PreparedFunction &F, FailingRuns Failing)
     return;
   if (Failing == FailingRuns::DoNotCount)
     findDoomed(F.function());
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    findExits(*L);
 
   MapVector<const Loop *, SmallVector<const BasicBlock *>> Regions;
   for (const BasicBlock *Block : Order) {
@@ -90,15 +92,27 @@ const Loop *Flow::loopWithin(const Loop *Region,
   return L;
 }
 
-SmallVector<Edge, 2> Flow::exitsOf(const Loop &L) const {
-  SmallVector<Edge, 2> Exits;
+const BasicBlock *Flow::forkOf(const BasicBlock *Join) const {
+  const BasicBlock *Fork = Dominators[Join]->getIDom()->getBlock();
+  const Loop *Inner = loopWithin(loopOf(Join), Fork);
+  return Inner ? Inner->getLoopPreheader() : Fork;
+}
+
+bool Flow::isOnlyWayOn(Edge E) const {
+  return !isDoomed(E.To) &&
+         all_of(successors(E.From), [&](const BasicBlock *Next) {
+           return Next == E.To || isDoomed(Next);
+         });
+}
+
+void Flow::findExits(const Loop &L) {
+  SmallVector<Edge, 2> &Found = Exits[&L];
   for (const BasicBlock *Block : L.blocks()) {
     SmallPtrSet<const BasicBlock *, 4> Seen;
     for (const BasicBlock *Next : successors(Block))
       if (!L.contains(Next) && !isDoomed(Next) && Seen.insert(Next).second)
-        Exits.push_back({Block, Next});
+        Found.push_back({Block, Next});
   }
-  return Exits;
 }
 
 /// A node runs exactly when its immediate dominator does if it post-dominates

@@ -52,8 +52,16 @@ public:
     return Leaders.lookup(Block);
   }
 
+  /// The nearest block of its region from which all ways to \p Join start.
+  const llvm::BasicBlock *forkOf(const llvm::BasicBlock *Join) const;
+
+  /// Whether each run that counts takes \p E once its source has run.
+  bool isOnlyWayOn(Edge E) const;
+
   /// The edges that leave \p L in runs that count.
-  llvm::SmallVector<Edge, 2> exitsOf(const llvm::Loop &L) const;
+  llvm::ArrayRef<Edge> exitsOf(const llvm::Loop &L) const {
+    return Exits.at(&L);
+  }
 
   /// Grows along each path through a region.
   int64_t positionOf(const llvm::Instruction &I) const {
@@ -69,6 +77,7 @@ public:
 
 private:
   void findDoomed(const llvm::Function &F);
+  void findExits(const llvm::Loop &L);
   void findLeaders(const llvm::Loop *Region,
                    llvm::ArrayRef<const llvm::BasicBlock *> Nodes);
 
@@ -78,6 +87,7 @@ private:
   unsigned DeepestNest = 0;
   llvm::DenseSet<const llvm::BasicBlock *> Doomed;
   llvm::SmallVector<Edge> FatalEdges;
+  llvm::DenseMap<const llvm::Loop *, llvm::SmallVector<Edge, 2>> Exits;
   llvm::SmallVector<const llvm::Instruction *> Assumptions;
   llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> Leaders;
   llvm::DenseMap<const llvm::Instruction *, int64_t> Positions;

@@ -6,6 +6,8 @@
 
 #include "polycover/LLVM/Importer.h"
 #include "ArrayImporter.h"
+#include "Triage.h"
+#include "Variables.h"
 #include "polycover/Analysis/Check.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringSet.h"
@@ -32,8 +34,9 @@ static bool mayHaveArrays(const Function &F) {
 }
 
 static std::string fileOf(const Function &F) {
-  return F.getSubprogram() ? F.getSubprogram()->getFilename().str()
-                           : F.getParent()->getSourceFileName();
+  const DISubprogram *Info = F.getSubprogram();
+  return Info ? pathOf(Info->getFile(), Info->getUnit())
+              : F.getParent()->getSourceFileName();
 }
 
 /// For a function that cannot be copied, only the names of its own arrays.
@@ -59,23 +62,38 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
     return Sizes.takeError();
   Workspace Space(M);
   UseFinder Finder(Space, Trust::Declarations);
+  std::vector<std::string> Described = Sizes->arrayNames();
   std::vector<UnitResult> Results;
   for (const Function *F : Functions) {
     if (F->isDeclarationForLinker() ||
         (Scope != FunctionScope::All && isInSystemHeader(*F)) ||
-        !mayHaveArrays(*F))
+        !mayHaveArrays(*F) ||
+        (Scope == FunctionScope::PossibleFaults && Described.empty() &&
+         !mayHaveExtents(*F)))
       continue;
     Unit Model{fileOf(*F), sourceName(*F)};
     if (Workspace::canCopy(*F)) {
-      PreparedFunction Prepared(Space, *F);
+      PreparedFunction Prepared(Space, *F, Described);
       Flow Graph(Prepared, FailingRuns::DoNotCount);
-      FunctionImport Shared{Prepared, Graph,   Finder,        Ctx,
-                            *Sizes,   Options, Purpose::Check};
+      Complexity Tangle(Prepared, Graph);
+      FunctionImport Shared{Prepared,
+                            Graph,
+                            Tangle,
+                            Finder,
+                            Ctx,
+                            *Sizes,
+                            Options,
+                            Purpose::Check,
+                            Scope == FunctionScope::PossibleFaults};
       for (const Root &Array : Prepared.roots())
         Model.Arrays.push_back(importArray(Shared, Array).Model);
     } else {
       addUnmodelled(Model, *F);
     }
+    if (Scope == FunctionScope::PossibleFaults && Options.Required.empty())
+      erase_if(Model.Arrays, [](const Array &Each) {
+        return Each.Accesses.empty() && Each.HandedOn.is_null();
+      });
     if (Model.Arrays.empty())
       continue;
     Expected<UnitResult> Result = checkUnit(Model, *Sizes, Options);
@@ -125,8 +143,9 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
   UserSizes NoSizes;
   CheckOptions Options;
   Options.Budget = Operations;
-  FunctionImport Shared{Prepared, Graph,   Finder,          Ctx,
-                        NoSizes,  Options, Purpose::Rewrite};
+  Complexity Tangle(Prepared, Graph);
+  FunctionImport Shared{Prepared, Graph,   Tangle,  Finder,
+                        Ctx,      NoSizes, Options, Purpose::Rewrite};
 
   auto OriginalOf = [&](const Value &V) {
     const auto *Global = dyn_cast<GlobalVariable>(&V);

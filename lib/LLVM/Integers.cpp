@@ -43,12 +43,14 @@ Term Evaluator::valueOf(const Value &V) {
     return Found->second;
   SaveAndRestore Deeper(Depth, Depth + 1);
   Term Result = Depth > MaxEvaluationDepth || bitsOf(V) > MaxBits ||
-                        hasFailed(Atoms.ctx())
+                        Tangle.isOpaque(V) || hasFailed(Atoms.ctx())
                     ? unknown(V)
                     : compute(V);
   if (Result.Value.summands().size() > MaxSummands ||
       Result.Range.High - Result.Range.Low > powerOfTwo(4 * MaxBits))
     Result = unknown(V);
+  if (ExpandsShortLoops && !Result.Value.isAffine() && isa<Instruction>(V))
+    Result = byIteration(Result, cast<Instruction>(V).getParent());
   return Known.Values[&V] = Result;
 }
 
@@ -84,6 +86,14 @@ Term Evaluator::wrap(const Term &X, const Interval &Range, Guess::Site Where,
   Integer First = floorDiv(X.Range.Low - Range.Low, Period);
   Integer Last = floorDiv(X.Range.High - Range.Low, Period);
   const Loop *L = Graph.loopOf(At);
+  // A modulus of data would cost much and prove nothing.
+  if (Last - First > 1 && Tangle.dependsOnData(*Where.first)) {
+    const auto *I = dyn_cast<Instruction>(Where.first);
+    if (I && isWithin(L, Graph.loopOf(I->getParent())))
+      return term(Polynomial::atom(
+          symbolFor(*I, Range.Low < 0 ? Role::Signed : Role::Unsigned,
+                    scopeOf(*I), Range)));
+  }
   if (Last - First > 2)
     return term(X.Value -
                     Atoms.floorDiv(X.Value - Range.Low, Period, L) * Period,

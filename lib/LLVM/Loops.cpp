@@ -11,6 +11,10 @@
 using namespace llvm;
 using namespace polycover;
 
+/// The exits of a loop that has more are not related to its iterations.
+static constexpr size_t MaxExits = 4;
+static constexpr uint64_t MaxShortLoop = 16;
+
 /// The one constant among the cases of \p Step, as in `min(left, 64)`.
 std::optional<Integer> Evaluator::usualStep(const Polynomial &Step,
                                             const PHINode &Phi) {
@@ -115,6 +119,52 @@ Term Evaluator::recurrence(const PHINode &Phi) {
   return Result;
 }
 
+/// How often \p L seems to run at most, if it counts between small constants.
+static std::optional<int64_t> shortTripCount(const Loop &L) {
+  for (const PHINode &Phi : L.getHeader()->phis()) {
+    const auto *First = dyn_cast<ConstantInt>(
+        Phi.getIncomingValueForBlock(L.getLoopPreheader()));
+    const Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
+    for (const Value *Counter : {static_cast<const Value *>(&Phi), Next})
+      for (const User *U : isa<Instruction>(Counter) && First
+                               ? to_vector(Counter->users())
+                               : SmallVector<const User *>()) {
+        const auto *Bound = isa<ICmpInst>(U)
+                                ? dyn_cast<ConstantInt>(U->getOperand(1))
+                                : nullptr;
+        const auto *Jump = Bound && U->hasOneUse()
+                               ? dyn_cast<BranchInst>(U->user_back())
+                               : nullptr;
+        if (!Jump || !L.contains(Jump) || !L.isLoopExiting(Jump->getParent()))
+          continue;
+        APInt Distance = (Bound->getValue() - First->getValue()).abs();
+        if (Distance.ule(MaxShortLoop))
+          return Distance.getZExtValue() + 1;
+      }
+  }
+  return std::nullopt;
+}
+
+/// `part * n` is affine in each iteration of `for (part = 0; part < 4; ...)`.
+Term Evaluator::byIteration(Term X, Block At) {
+  for (const Loop *L = Graph.loopOf(At); L && !X.Value.isAffine();
+       L = L->getParentLoop()) {
+    Polynomial Counter = Terms::counter(depthOf(L) - 1);
+    auto [Slope, Rest] = X.Value.divide(Counter);
+    std::optional<int64_t> Last = shortTripCount(*L);
+    if (Slope.asConstant() || !Slope.isAffine() || !Last ||
+        !takeToLieIn(term(Counter), {Integer(0), Integer(*Last)},
+                     {L->getHeader(), Guess::IsShortLoop}, At))
+      continue;
+    SmallVector<std::pair<isl::set, Term>> Cases;
+    for (int64_t Iteration : seq_inclusive<int64_t>(0, *Last))
+      Cases.push_back(
+          {Atoms.whereZero(Counter - Iteration), term(Slope * Iteration)});
+    X = term(Rest + choose(Cases, At).Value, X.Range);
+  }
+  return X;
+}
+
 namespace {
 /// How a condition behaves as a counter grows.
 enum class Trend { Irregular, NeverRises, Falls };
@@ -181,7 +231,7 @@ void Evaluator::addDataExit(LoopSummary &Summary, const Loop &L,
                             const isl::set &Continued, Symbols Deciding) {
   const Loop *Outer = L.getParentLoop();
   unsigned Dimension = depthOf(&L) - 1;
-  SmallVector<Edge, 2> Exits = Graph.exitsOf(L);
+  ArrayRef<Edge> Exits = Graph.exitsOf(L);
   const Instruction &Jump = *L.getHeader()->getTerminator();
   Summary.IsMonotone = false;
   Summary.Ends = true;
@@ -194,6 +244,12 @@ void Evaluator::addDataExit(LoopSummary &Summary, const Loop &L,
   if (Exits.size() > 1)
     Summary.Where = symbolFor(Jump, Role::ExitEdge, Outer,
                               {Integer(0), Integer(int64_t(Exits.size()) - 1)});
+  if (Exits.size() > MaxExits) {
+    // Nothing is known of how it ends, so that is no matter of input either.
+    Summary.Started =
+        Summary.Started.intersect(Atoms.whereNonNegative(Remaining));
+    return;
+  }
   for (auto [Index, Exit] : enumerate(Exits)) {
     isl::set Taken = reach(Exit, L.getHeader());
     if (Summary.Where)
@@ -298,12 +354,12 @@ Polynomial Evaluator::lastIteration(const Loop &L) {
 
 /// { Point[] }: where \p L, once entered, is left by \p Exit.
 isl::set Evaluator::whereLeft(const Loop &L, Edge Exit) {
-  SmallVector<Edge, 2> Exits = Graph.exitsOf(L);
+  ArrayRef<Edge> Exits = Graph.exitsOf(L);
   if (Exits.size() == 1)
     return Atoms.everywhere();
   LoopSummary Summary = summaryOf(L);
   if (Summary.Where) {
-    auto *Place = find_if(Exits, [&](Edge Other) {
+    const auto *Place = find_if(Exits, [&](Edge Other) {
       return Other.From == Exit.From && Other.To == Exit.To;
     });
     return Atoms.whereZero(Polynomial::atom(*Summary.Where) -

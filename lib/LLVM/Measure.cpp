@@ -74,6 +74,26 @@ static bool isNaturalPart(const Value &V) {
   return isa<SExtInst>(V) || match(&V, m_Exact(m_Value()));
 }
 
+/// In `(n + 2) / 3` and `(n + 7) & ~7`, the sum is a part of the size too.
+void Measure::limitDividends(const Value &V, Evaluator::Block At,
+                             unsigned Depth) {
+  const auto *I = dyn_cast<BinaryOperator>(&V);
+  if (!I || Depth > MaxFactorDepth / 2 ||
+      I->getType()->getIntegerBitWidth() < 32)
+    return;
+  for (const Value *Operand : I->operands())
+    limitDividends(*Operand, At, Depth + 1);
+  const Value *Sum = nullptr;
+  if (match(I, m_CombineOr(m_CombineOr(m_UDiv(m_Value(Sum), m_Constant()),
+                                       m_LShr(m_Value(Sum), m_Constant())),
+                           m_And(m_Value(Sum), m_Negative()))) &&
+      isa<OverflowingBinaryOperator>(Sum) &&
+      !cast<OverflowingBinaryOperator>(Sum)->hasNoSignedWrap())
+    if (Polynomial Value = Eval.valueAt(*Sum, At).Value; Value.isAffine())
+      Required = Required.intersect(Atoms.whereWithin(
+          Value, Interval::ofUnsigned(I->getType()->getIntegerBitWidth())));
+}
+
 Factors Measure::factorize(const Value &V, Evaluator::Block At,
                            unsigned Depth) {
   unsigned Bits = V.getType()->getIntegerBitWidth();
@@ -104,6 +124,8 @@ Factors Measure::factorize(const Value &V, Evaluator::Block At,
     // This is how `new` makes sure that a size that overflows is refused.
     return factorize(*A, At, Depth + 1);
   } else {
+    if (CanDescend)
+      limitDividends(V, At, Depth);
     // An unsigned sum wraps if a summand is negative.
     if (CanDescend && Bits >= 32 && match(&V, m_Add(m_Value(A), m_Value(B))) &&
         !cast<OverflowingBinaryOperator>(V).hasNoSignedWrap() &&

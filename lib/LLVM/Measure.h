@@ -54,6 +54,8 @@ private:
   Factors factorize(const llvm::Value &V, Evaluator::Block At, unsigned Depth);
   Factors leaf(const Polynomial &Value);
   void limit(const Factors &Part, const Integer &Greatest);
+  void limitDividends(const llvm::Value &V, Evaluator::Block At,
+                      unsigned Depth);
   void finish();
   bool isIndex(const Polynomial &Value, llvm::ArrayRef<Polynomial> Sizes,
                int64_t Slack, const isl::set &Points);

@@ -25,9 +25,12 @@
 using namespace llvm;
 using namespace polycover;
 
-/// Limits on inlining, in instructions. A callee beyond them is summarized.
-static constexpr size_t MaxInlined = 20000;
-static constexpr size_t MaxSizeHelper = 60;
+/// Limits on inlining, in instructions: for callees that get an array, that get
+/// an object that may hold one, and that may only compute a size or allocate. A
+/// callee beyond them is summarized.
+static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1500,
+                        RoomForHelpers = 600;
+static constexpr size_t MaxHelperSize = 100;
 static constexpr unsigned MaxRounds = 8;
 
 /// Marks a call that later rounds must not inline.
@@ -61,13 +64,21 @@ static bool isUsersArray(const AllocaInst &Alloca, bool HasVariables) {
   return !HasVariables || variableAt(Alloca);
 }
 
+/// String literals and the like are no arrays of the user's.
+static bool isUsersArray(const GlobalVariable &G) {
+  return !(G.hasPrivateLinkage() && G.isConstant()) &&
+         G.getValueType()->isAggregateType() &&
+         !G.getName().starts_with("_ZT") && describeStorage(G)->IsArray;
+}
+
 static bool hasVariables(const Function &F) {
   const DISubprogram *Info = F.getSubprogram();
   return Info && Info->getUnit() &&
          Info->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
-PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original)
+PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
+                                   ArrayRef<std::string> Described)
     : Space(Space), Original(Original) {
   Workspace::CopyMap Copies;
   Copy = &Space.copy(Original, Copies);
@@ -85,16 +96,18 @@ PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original)
       if (isUsersArray(*Alloca, hasVariables(Original)))
         LocalArrays.push_back(Alloca);
   for (const GlobalVariable *G : globalsOf(*Copy))
-    if (!G->isConstant() && describeStorage(Space.originalOf(*G))->IsArray)
+    if (isUsersArray(Space.originalOf(*G)))
       GlobalArrays.push_back(G);
+  for (const Argument &Arg : Copy->args())
+    if (std::optional<Storage> Given = describeStorage(Arg))
+      if (Given->IsArray &&
+          (Given->Bytes ||
+           (!Described.empty() && is_contained(Described, nameOf(Arg)))))
+        SizedArguments.push_back(&Arg);
   markLifetimes();
   simplify();
 
-  Dominators.recalculate(*Copy);
-  Loops.analyze(Dominators);
-  for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
-    simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr,
-                 /*PreserveLCSSA=*/false);
+  findLoops();
   Phantoms = forwardLoads(*Copy, Dominators, Loops, Space);
   findRoots();
 }
@@ -176,36 +189,40 @@ static bool holdsPointers(Type *Ty) {
   return Ty->isPointerTy() || any_of(Ty->subtypes(), holdsPointers);
 }
 
-/// Whether the body of \p Callee can tell more about an array than its summary.
-bool PreparedFunction::matters(const CallBase &Call, const Function &Callee) {
+/// How large the inlined code may grow for the sake of \p Call; 0 if its body
+/// tells no more than its summary.
+size_t PreparedFunction::worthOf(const CallBase &Call, const Function &Callee) {
   if (any_of(GlobalArrays, [&](const GlobalVariable *G) {
-        return Space.reaches(Callee, Space.originalOf(*G));
+        return !G->isConstant() && Space.reaches(Callee, Space.originalOf(*G));
       }))
-    return true;
-  bool CanPassMemoryOut = holdsPointers(Call.getType());
+    return RoomForArrays;
+  bool HasPointers = holdsPointers(Call.getType()), HasWrapper = false;
   for (const Value *Arg : Call.args()) {
-    if (!Arg->getType()->isPointerTy()) {
-      if (holdsPointers(Arg->getType()))
-        return true;
+    HasPointers |= holdsPointers(Arg->getType());
+    if (!Arg->getType()->isPointerTy())
       continue;
-    }
-    CanPassMemoryOut = true;
     SmallVector<const Value *> Objects;
     getUnderlyingObjects(Arg, Objects);
     for (const Value *Object : Objects) {
-      const auto *G = dyn_cast<GlobalVariable>(Object);
-      if (isa<AllocaInst, Argument>(Object) || allocationBy(*Object) ||
-          (G && !G->isConstant()))
-        return true;
+      if (is_contained(LocalArrays, Object) ||
+          is_contained(SizedArguments, Object) || allocationBy(*Object) ||
+          (is_contained(GlobalArrays, Object) &&
+           !cast<GlobalVariable>(Object)->isConstant()))
+        return RoomForArrays;
+      const auto *Given = dyn_cast<Argument>(Object);
+      HasWrapper |=
+          isa<AllocaInst>(Object) || (Given && Given->hasStructRetAttr());
     }
   }
-  Behaviour Does = Space.behaviourOf(Callee);
-  if (Does.Allocates && CanPassMemoryOut)
-    return true;
+  if (HasWrapper)
+    return RoomForWrappers;
+  if (Space.bodyOf(Callee).getInstructionCount() > MaxHelperSize)
+    return 0;
   bool CanGiveSizes =
       !Call.getType()->isVoidTy() && !Call.getType()->isFPOrFPVectorTy();
-  return (CanGiveSizes || Does.MayAbort) &&
-         Space.bodyOf(Callee).getInstructionCount() <= MaxSizeHelper;
+  return HasPointers || CanGiveSizes || Space.behaviourOf(Callee).MayAbort
+             ? RoomForHelpers
+             : 0;
 }
 
 bool PreparedFunction::inlineCalls() {
@@ -234,11 +251,12 @@ bool PreparedFunction::inlineCalls() {
       Call->addFnAttr(Attribute::get(Call->getContext(), RecursiveCall));
       continue;
     }
-    if (!matters(*Call, *Callee))
+    size_t Room = worthOf(*Call, *Callee);
+    if (InlinedInstructions >= Room)
       continue;
     Function &Body = Space.bodyOf(*Callee);
     size_t Size = Body.getInstructionCount();
-    if (InlinedInstructions + Size > MaxInlined)
+    if (InlinedInstructions + Size > Room)
       continue;
     Function *Declaration = Call->getCalledFunction();
     Call->setCalledFunction(&Body);
@@ -257,6 +275,23 @@ bool PreparedFunction::inlineCalls() {
   return Changed;
 }
 
+template <typename Pass> static void runPass(Pass Change, Function &F) {
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return AssumptionAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  Change.run(F, Analyses);
+}
+
+void PreparedFunction::findLoops() {
+  Dominators.recalculate(*Copy);
+  Loops.analyze(Dominators);
+  for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
+    simplifyLoop(Outermost, &Dominators, &Loops, nullptr, nullptr, nullptr,
+                 /*PreserveLCSSA=*/false);
+}
+
 /// Moves objects such as iterators, closures and smart pointers to registers.
 void PreparedFunction::splitWrappers() {
   if (none_of(Copy->getEntryBlock(), [&](Instruction &I) {
@@ -271,12 +306,7 @@ void PreparedFunction::splitWrappers() {
         FunctionType::get(Builder.getVoidTy(), Alloca->getType(), false),
         PoisonValue::get(Builder.getPtrTy()), Alloca));
   }
-  FunctionAnalysisManager Analyses;
-  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  Analyses.registerPass([] { return AssumptionAnalysis(); });
-  Analyses.registerPass([] { return TargetIRAnalysis(); });
-  SROAPass(SROAOptions::ModifyCFG).run(*Copy, Analyses);
+  runPass(SROAPass(SROAOptions::ModifyCFG), *Copy);
   for (Instruction *Pin : Pins)
     Pin->eraseFromParent();
 }
@@ -318,12 +348,8 @@ void PreparedFunction::findRoots() {
   };
   for (const Argument &Arg : Copy->args())
     Add(Arg, Arg);
-  for (const GlobalVariable *G : globalsOf(*Copy)) {
-    const GlobalVariable &Source = Space.originalOf(*G);
-    // String literals and the like are no arrays of the user's.
-    if (!(Source.hasPrivateLinkage() && Source.isConstant()))
-      Add(*G, Source);
-  }
+  for (const GlobalVariable *G : GlobalArrays)
+    Add(*G, Space.originalOf(*G));
   for (const Instruction &I : instructions(*Copy))
     if (isa<AllocaInst>(I) ? is_contained(LocalArrays, &I)
                            : allocationBy(I) && isUsersAllocation(I))

@@ -29,7 +29,9 @@ struct Root {
 
 class PreparedFunction {
 public:
-  PreparedFunction(Workspace &Space, const llvm::Function &Original);
+  /// \p Described names the arguments for which the user gives sizes.
+  PreparedFunction(Workspace &Space, const llvm::Function &Original,
+                   llvm::ArrayRef<std::string> Described = {});
   PreparedFunction(const PreparedFunction &) = delete;
   PreparedFunction &operator=(const PreparedFunction &) = delete;
   ~PreparedFunction();
@@ -62,8 +64,9 @@ private:
   void markLifetimes();
   void simplify();
   bool inlineCalls();
-  bool matters(const llvm::CallBase &Call, const llvm::Function &Callee);
+  size_t worthOf(const llvm::CallBase &Call, const llvm::Function &Callee);
   void splitWrappers();
+  void findLoops();
   void findRoots();
   bool isUsersAllocation(const llvm::Instruction &Call) const;
 
@@ -74,6 +77,8 @@ private:
       Originals;
   llvm::SmallVector<llvm::AllocaInst *> LocalArrays;
   llvm::SmallVector<const llvm::GlobalVariable *> GlobalArrays;
+  /// The arguments whose extents are known.
+  llvm::SmallVector<const llvm::Value *> SizedArguments;
   size_t InlinedInstructions = 0;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;

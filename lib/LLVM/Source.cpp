@@ -43,8 +43,9 @@ static bool isSystemFile(StringRef File) {
 
 static bool isInSystemFile(const DILocalScope &Scope) {
   const DICompileUnit *Unit = Scope.getSubprogram()->getUnit();
-  return isSystemFile(Scope.getFilename()) &&
-         !(Unit && Unit->getFilename() == Scope.getFilename());
+  return isSystemFile(pathOf(Scope.getFile(), nullptr)) &&
+         !(Unit && pathOf(Unit->getFile(), nullptr) ==
+                       pathOf(Scope.getFile(), nullptr));
 }
 
 Location polycover::locationOf(const Instruction &I) {
@@ -53,7 +54,8 @@ Location polycover::locationOf(const Instruction &I) {
     Loc = Loc->getInlinedAt();
   if (!Loc)
     return {};
-  return {Loc->getFilename().str(), Loc->getLine(), Loc->getColumn()};
+  return {pathOf(Loc->getFile(), Loc->getScope()->getSubprogram()->getUnit()),
+          Loc->getLine(), Loc->getColumn()};
 }
 
 bool polycover::isInSystemHeader(const Function &F) {

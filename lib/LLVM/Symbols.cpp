@@ -14,12 +14,12 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace polycover;
 
-Evaluator::Evaluator(const PreparedFunction &F, const Flow &Graph, Terms &Atoms,
-                     const UserSizes &Sizes, const Value &Root,
-                     Allocations Others)
-    : F(F), Graph(Graph), Atoms(Atoms), Sizes(Sizes), Root(Root),
-      Others(Others), Entry(&F.function().getEntryBlock()), Start(Entry),
-      Context(Atoms.everywhere()) {
+Evaluator::Evaluator(const PreparedFunction &F, const Flow &Graph,
+                     Complexity &Tangle, Terms &Atoms, const UserSizes &Sizes,
+                     const Value &Root, Allocations Others)
+    : F(F), Graph(Graph), Tangle(Tangle), Atoms(Atoms), Sizes(Sizes),
+      Root(Root), Others(Others), Entry(&F.function().getEntryBlock()),
+      Start(Entry), Context(Atoms.everywhere()) {
   if (!Sizes.assumed().is_null())
     for (const std::string &Name : parameterNames(Sizes.assumed()))
       userSymbol(Name);
@@ -233,7 +233,8 @@ Term Evaluator::unknownResult(const Instruction &I, const Term &Left,
   auto [Found, IsNew] = Results.try_emplace(
       {I.getOpcode(), bitsOf(I), Left.Value, Right.Value, Scope});
   if (IsNew)
-    Found->second = Atoms.addSymbol({Atom::Symbol, Range, 0, Scope, &I});
+    Found->second = Atoms.addSymbol(
+        {Atom::Symbol, Range, 0, Scope, &I, {}, {}, {Left.Value, Right.Value}});
   return term(Polynomial::atom(Found->second));
 }
 

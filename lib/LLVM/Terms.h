@@ -53,6 +53,9 @@ struct Atom {
   /// If it says how a loop ends, the symbols that decide it.
   Symbols Causes;
 
+  /// If it is the result of Origin, which is not affine, the two operands.
+  llvm::SmallVector<Polynomial, 0> Operands;
+
   /// For a function: { Point[] -> [value] }, and the symbols in that.
   isl::pw_aff Value;
   Symbols Mentioned;

@@ -8,6 +8,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -15,6 +16,16 @@ using namespace polycover;
 /// How many loads, stores and merges may lie between a value and its variable.
 static constexpr unsigned MaxHops = 4;
 static constexpr unsigned MaxTypeNesting = 32;
+
+std::string polycover::pathOf(const DIFile *File, const DICompileUnit *Unit) {
+  if (!File)
+    return "";
+  SmallString<128> Path(File->getFilename());
+  if (!File->getDirectory().empty() &&
+      (!Unit || Unit->getDirectory() != File->getDirectory()))
+    sys::path::make_absolute(File->getDirectory(), Path);
+  return Path.str().str();
+}
 
 const DIType *polycover::plainType(const DIType *Type) {
   for (unsigned Depth = 0; Depth < MaxTypeNesting; ++Depth) {
@@ -80,9 +91,13 @@ static std::optional<Variable> partOf(Variable Whole, uint64_t Offset) {
 }
 
 static Variable toVariable(const DIVariable &Var) {
+  const DIScope *Scope = Var.getScope();
+  if (const auto *Local = dyn_cast_or_null<DILocalScope>(Scope))
+    Scope = Local->getSubprogram()->getUnit();
   return {Var.getName().str(),
           Var.getType(),
-          {Var.getFilename().str(), Var.getLine(), 0}};
+          {pathOf(Var.getFile(), dyn_cast_or_null<DICompileUnit>(Scope)),
+           Var.getLine(), 0}};
 }
 
 static Variable toVariable(const DbgVariableRecord &Record) {

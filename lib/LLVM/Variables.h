@@ -21,6 +21,10 @@ struct Variable {
   Location Loc;
 };
 
+/// The path of \p File, relative only to the folder in which \p Unit was
+/// compiled.
+std::string pathOf(const llvm::DIFile *File, const llvm::DICompileUnit *Unit);
+
 /// \p Type without typedefs and qualifiers; null for `void`.
 const llvm::DIType *plainType(const llvm::DIType *Type);
 

@@ -85,12 +85,53 @@ bool Witnesses::isFree(AtomId Symbol) {
   bool IsFree = A.Factors.empty();
   if (!A.Causes.empty())
     IsFree = all_of(A.Causes, [&](AtomId Id) { return isFree(Id); });
+  else if (isa_and_nonnull<BranchInst, SwitchInst>(A.Origin))
+    IsFree = false;
   else if (A.Origin)
     IsFree = dependsOnInputAlone(*A.Origin, 0);
   return Known[Symbol] = IsFree;
 }
 
-isl::set Witnesses::whereExact(AtomId Product) {
+bool Witnesses::hasExactPoints(AtomId Symbol) const {
+  const Atom &A = Eval.terms()[Symbol];
+  if (A.Operands.empty())
+    return !A.Factors.empty();
+  const auto &I = *cast<Instruction>(A.Origin);
+  return (I.isIntDivRem() || I.isShift()) && !A.Scope &&
+         all_of(A.Operands, [&](const Polynomial &Operand) {
+           return Operand.isAffine() &&
+                  all_of(Eval.terms().symbolsOf(Operand),
+                         [&](AtomId Id) { return Runs.isParameter(Eval, Id); });
+         });
+}
+
+isl::set Witnesses::whereExact(AtomId Symbol) {
+  Terms &Atoms = Eval.terms();
+  if (!Atoms[Symbol].Factors.empty())
+    return whereProductIsExact(Symbol);
+  const auto &I = *cast<Instruction>(Atoms[Symbol].Origin);
+  Polynomial Left = Atoms[Symbol].Operands[0],
+             Right = Atoms[Symbol].Operands[1];
+  Integer Least =
+      std::max(Atoms.rangeOf(Right).Low, Integer(I.isShift() ? 0 : 1));
+  isl::set Exact = Atoms.nowhere();
+  for (Integer Small = Least; Small < Least + 3 && (!I.isShift() || Small < 31);
+       ++Small) {
+    Integer Unit = I.isShift() ? powerOfTwo(int64_t(Small)) : Small;
+    Polynomial Value = I.getOpcode() == Instruction::Shl
+                           ? Left * Unit
+                           : Atoms.floorDiv(Left, Unit, nullptr);
+    if (I.getOpcode() == Instruction::SRem ||
+        I.getOpcode() == Instruction::URem)
+      Value = Left - Value * Unit;
+    Exact = Exact.unite(
+        Atoms.whereZero(Right - Small)
+            .intersect(Atoms.whereZero(Polynomial::atom(Symbol) - Value)));
+  }
+  return Exact.intersect(Atoms.whereNonNegative(Left));
+}
+
+isl::set Witnesses::whereProductIsExact(AtomId Product) {
   Terms &Atoms = Eval.terms();
   const Monomial &Factors = Atoms[Product].Factors;
   int64_t Values = Factors.size() == 2 ? 3 : 2;
@@ -136,7 +177,7 @@ isl::set Witnesses::certainly(const isl::set &Points) {
   Symbols Bound, Products;
   for (AtomId Id : Hidden)
     if (!isFree(Id))
-      (Eval.terms()[Id].Factors.empty() ? Bound : Products).push_back(Id);
+      (hasExactPoints(Id) ? Products : Bound).push_back(Id);
 
   auto Holds = [&](const isl::set &Where, ArrayRef<AtomId> Unknown) {
     return forSome(Unknown.empty() ? Points.intersect(Where)

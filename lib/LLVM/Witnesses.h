@@ -28,12 +28,15 @@ public:
   isl::set possibly(const isl::set &Points);
   isl::set certainly(const isl::set &Points);
 
-  /// { Point[] }: some of the points at which the symbol for a product has the
-  /// right value: those where all its factors but one are small.
-  isl::set whereExact(AtomId Product);
+  /// { Point[] }: some of the points at which the symbol for a product, a
+  /// quotient or a shift has the right value: those where the second operand is
+  /// small.
+  isl::set whereExact(AtomId Symbol);
+  bool hasExactPoints(AtomId Symbol) const;
 
 private:
   bool dependsOnInputAlone(const llvm::Value &V, unsigned Depth);
+  isl::set whereProductIsExact(AtomId Product);
   bool isInput(const llvm::LoadInst &Load);
 
   Evaluator &Eval;

@@ -24,7 +24,13 @@ class Value;
 namespace polycover {
 
 /// Which of the functions that a module defines get a unit.
-enum class FunctionScope { OutsideSystemHeaders, All };
+enum class FunctionScope {
+  /// As the next, but only with the arrays in which a finding that fails a run
+  /// is possible. That is much quicker, for a compile that shows nothing else.
+  PossibleFaults,
+  OutsideSystemHeaders,
+  All
+};
 
 /// Checks each function that has an array, and leaves \p M as it was. Fails
 /// only when an option is malformed or does not fit a unit.

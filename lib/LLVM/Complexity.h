@@ -1,0 +1,68 @@
+//===- Complexity.h - What is too entangled with data to evaluate ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each comparison, division or choice that depends on data can double the
+// pieces of a set, and a few of them already make a verdict hopeless. They are
+// counted here, without isl, so that the evaluator can use one symbol in their
+// place before it has done any work.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_COMPLEXITY_H
+#define POLYCOVER_LIB_LLVM_COMPLEXITY_H
+
+#include "Flow.h"
+
+namespace polycover {
+
+class Complexity {
+public:
+  using Block = const llvm::BasicBlock *;
+
+  Complexity(const PreparedFunction &F, const Flow &Graph);
+
+  bool isOpaque(const llvm::Value &V) { return ofValue(V).IsOpaque; }
+  /// Whether the way to \p B from its dominator \p From in one region is.
+  bool isOpaque(Block B, Block From) { return ofWay(B, From).IsOpaque; }
+
+  /// Whether anything but arguments, counters and the sizes of allocations goes
+  /// into \p V.
+  bool dependsOnData(const llvm::Value &V) { return ofValue(V).HasData; }
+
+  /// The same for whether \p B runs, and how often, once \p From has run.
+  bool dependsOnData(Block B, Block From);
+
+private:
+  struct Tally {
+    bool HasData = false;
+    /// Whether a symbol stands for all of it.
+    bool IsOpaque = false;
+    /// The instructions that split on data.
+    llvm::SmallVector<const llvm::Value *, 4> Splits;
+
+    void add(const Tally &Other);
+  };
+
+  void findSizes(const llvm::Value &V, unsigned Depth);
+  Tally settle(Tally Sum, const llvm::Value &Whole) const;
+  Tally ofValue(const llvm::Value &V);
+  Tally ofUse(const llvm::Value &V, Block At);
+  Tally ofInstruction(const llvm::Instruction &I);
+  Tally ofWay(Block B, Block From);
+  Tally ofEdge(Edge E, Block From);
+  bool endsOnData(const llvm::Loop &L);
+
+  const Flow &Graph;
+  unsigned MaxSplits = 0;
+  unsigned Depth = 0;
+  llvm::DenseSet<const llvm::Value *> Sizes;
+  llvm::DenseMap<const llvm::Value *, Tally> Values;
+  llvm::DenseMap<std::pair<Block, Block>, Tally> Ways;
+};
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_COMPLEXITY_H

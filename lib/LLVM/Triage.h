@@ -1,0 +1,32 @@
+//===- Triage.h - What can be told without evaluating anything ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POLYCOVER_LIB_LLVM_TRIAGE_H
+#define POLYCOVER_LIB_LLVM_TRIAGE_H
+
+#include "ArrayImporter.h"
+
+namespace polycover {
+
+/// The block in which \p Array comes to be.
+const llvm::BasicBlock *birthOf(const Root &Array, const ArrayUses &Uses,
+                                const PreparedFunction &F);
+
+/// Whether anything depends on the cells that are accessed.
+bool needsCells(const FunctionImport &Shared, const Root &Array,
+                const ArrayUses &Uses);
+
+/// Whether there could be a gap, an access out of bounds or a read of what is
+/// not written.
+bool mayShowFault(const FunctionImport &Shared, const Root &Array,
+                  const ArrayUses &Uses);
+
+/// Whether \p F, of the source module, could have an array of known extent.
+bool mayHaveExtents(const llvm::Function &F);
+
+} // namespace polycover
+
+#endif // POLYCOVER_LIB_LLVM_TRIAGE_H
