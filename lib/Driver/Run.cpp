@@ -12,8 +12,8 @@
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
 
@@ -67,7 +67,8 @@ static bool isVacuous(ArrayRef<UnitResult> Units) {
 
 /// Found from the driver's place, so that the prefix can be moved.
 static std::string frontEndPath(StringRef Driver, StringRef Name) {
-  return absolutePath(("../../libexec/polycover/" + Name).str(), Driver);
+  return absolutePath(("../libexec/polycover/" + Name).str(),
+                      sys::path::parent_path(Driver));
 }
 
 static std::vector<Outcome> checkInParallel(const CommandLine &Line,
