@@ -10,12 +10,16 @@
 #include "Extent.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace polycover;
 
-/// A large input may take time in proportion.
-static constexpr uint64_t AccessesPerBudget = 4000;
+/// An array with many accesses gets more, but not so much that it could hang.
+static uint64_t allowanceFor(const Array &Arr, uint64_t Budget) {
+  return SaturatingMultiply<uint64_t>(Budget,
+                                      1 + std::sqrt(Arr.Accesses.size()) / 8);
+}
 
 namespace {
 class ArrayChecker {
@@ -23,8 +27,7 @@ public:
   ArrayChecker(const Array &Arr, const UserSizes &Sizes,
                const CheckOptions &Options)
       : Arr(Arr), Sizes(Sizes), Options(Options),
-        Allowance(SaturatingMultiply<uint64_t>(
-            Options.Budget, 1 + Arr.Accesses.size() / AccessesPerBudget)),
+        Allowance(allowanceFor(Arr, Options.Budget)),
         Result{Arr.Name, Arr.Loc} {}
 
   ArrayResult run() {

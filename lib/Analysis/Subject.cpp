@@ -77,7 +77,7 @@ Subject::Subject(const Array &Arr, const isl::set &Assumed)
   }
   // Reports list the parameters in the order of the input.
   Sizes = Sizes.align_params(Arr.ValidSizes.get_space());
-  Storage = Storage.intersect_params(Sizes);
+  Storage = coalesced(Storage).intersect_params(Sizes);
   SizesFootprint = Space.footprintOf(Sizes);
   StorageFootprint = Space.footprintOf(Storage);
 }
@@ -91,9 +91,8 @@ const Footprint &Subject::footprint(unsigned Index) {
   std::optional<Footprint> &Known = Footprints[Index];
   if (!Known) {
     const Access &Acc = access(Index);
-    Known = Acc.Views.empty()
-                ? Space.rangeOf(Acc.Cells)
-                : Space.footprintOf(cellsWithinViews(Acc).range());
+    Known = Acc.Views.empty() ? Space.rangeOf(Acc.Cells)
+                              : Space.rangeOf(cellsWithinViews(Acc));
   }
   return *Known;
 }

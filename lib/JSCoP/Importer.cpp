@@ -58,6 +58,7 @@ public:
     for (auto [Arr, Declared] : zip(Result.Arrays, Declarations))
       if (Error Fault = completeArray(Arr, Declared.Name))
         return Fault;
+    Reader.finish(Result.Arrays);
     // What has no subscripts is one of Polly's stand-ins for a scalar.
     erase_if(Result.Arrays, [](const Array &Arr) { return Arr.Shape.empty(); });
     return std::move(Result);

@@ -6,8 +6,10 @@
 
 #include "RelationReader.h"
 #include "polycover/Support/Budget.h"
+#include "polycover/Support/Image.h"
 #include "polycover/Support/Isl.h"
 #include "polycover/Support/IslParse.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -159,42 +161,66 @@ Expected<Relation> RelationReader::readMap(StringRef Text) {
   return read(Text, 'm', parseMap);
 }
 
-/// Whether the image of \p Pattern, with all constants left open, is simple
-/// enough to serve each relation.
-static bool hasSimpleImage(const isl::map &Pattern) {
-  constexpr int MostPieces = 24;
-  Budget Limit(Pattern.ctx(), DefaultBudget / 20);
-  isl::set Image = isl::manage(isl_set_compute_divs(Pattern.range().release()));
-  return Image.n_basic_set().release() <= MostPieces && !Limit.failed();
-}
-
 Relation RelationReader::restrict(const Relation &Map, const Relation &Domain) {
   auto Combine = [&](const isl::map &Map, const isl::map &Domain) {
     Budget Limit(Ctx, DefaultBudget);
     return withoutTuple(Map, isl::dim::out).intersect_domain(Domain.domain());
   };
-  if (Map.isShared() && Domain.isShared()) {
-    Recurring &Seen =
-        Restrictions[{Map.pattern().get(), Domain.pattern().get()}];
-    if (++Seen.Uses == UsesBeforePattern) {
-      // The placeholders of both have to come first.
-      isl::space Placeholders = allSizes(Ctx).get_space();
-      for (const Relation *Part : {&Map, &Domain})
-        for (unsigned Dim = 0; Dim < Part->constants().size(); ++Dim)
-          Placeholders = Placeholders.add_param(
-              Part->pattern().get_space().get_dim_id(isl::dim::param, Dim));
-      isl::map Both =
-          Combine(Map.pattern(), Domain.pattern()).align_params(Placeholders);
-      if (hasSimpleImage(Both))
-        Seen.Shared = std::make_shared<isl::map>(Both);
-    }
-    if (Seen.Shared) {
-      SmallVector<int64_t, 16> Constants(Map.constants());
-      append_range(Constants, Domain.constants());
-      return Relation(Seen.Shared, Constants);
-    }
+  if (!Map.isShared() || !Domain.isShared())
+    return Combine(Map.get(), Domain.get());
+
+  SmallVector<int64_t, 16> Constants(Map.constants());
+  append_range(Constants, Domain.constants());
+  Restriction &Seen =
+      Restrictions[{Map.pattern().get(), Domain.pattern().get()}];
+  if (Seen.Uses++ == 0) {
+    // The placeholders of both have to come first.
+    isl::space Placeholders = allSizes(Ctx).get_space();
+    for (const Relation *Part : {&Map, &Domain})
+      for (unsigned Dim = 0; Dim < Part->constants().size(); ++Dim)
+        Placeholders = Placeholders.add_param(
+            Part->pattern().get_space().get_dim_id(isl::dim::param, Dim));
+    Seen.Shared = std::make_shared<isl::map>(
+        Combine(Map.pattern(), Domain.pattern()).align_params(Placeholders));
+    Seen.Least = Seen.Greatest = Constants;
   }
-  return Combine(Map.get(), Domain.get());
+  for (auto [Index, Value] : enumerate(Constants)) {
+    Seen.Least[Index] = std::min(Seen.Least[Index], Value);
+    Seen.Greatest[Index] = std::max(Seen.Greatest[Index], Value);
+  }
+  return Relation(Seen.Shared, Constants);
+}
+
+/// Limits the placeholders of \p Seen to the values that they were given, which
+/// can show that a counter stays within its row. False if its range is then
+/// still harder than those of the relations would be.
+bool RelationReader::specialize(Restriction &Seen) {
+  if (Seen.Uses < UsesBeforePattern)
+    return false;
+  constexpr int MostPieces = 24;
+  Budget Limit(Ctx, DefaultBudget / 20);
+  isl::set Values = isl::set::universe(Seen.Shared->get_space().params());
+  for (auto [Dim, Least, Greatest] : enumerate(Seen.Least, Seen.Greatest))
+    Values =
+        Values.lower_bound_val(isl::dim::param, Dim, isl::val(Ctx, Least))
+            .upper_bound_val(isl::dim::param, Dim, isl::val(Ctx, Greatest));
+  isl::map Simple = coalesced(*Seen.Shared).intersect_params(Values);
+  if (explicitRange(Simple).n_basic_set().release() > MostPieces ||
+      Limit.failed())
+    return false;
+  *Seen.Shared = Simple;
+  return true;
+}
+
+void RelationReader::finish(MutableArrayRef<Array> Arrays) {
+  DenseSet<const isl::map *> Unfit;
+  for (auto &[Parts, Seen] : Restrictions)
+    if (!specialize(Seen))
+      Unfit.insert(Seen.Shared.get());
+  for (Array &Arr : Arrays)
+    for (Access &Acc : Arr.Accesses)
+      if (Unfit.contains(&Acc.Cells.pattern()))
+        Acc.Cells = Acc.Cells.get();
 }
 
 bool RelationReader::holdsForPattern(

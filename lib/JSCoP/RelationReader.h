@@ -15,7 +15,7 @@
 #ifndef POLYCOVER_LIB_JSCOP_RELATIONREADER_H
 #define POLYCOVER_LIB_JSCOP_RELATIONREADER_H
 
-#include "polycover/Support/Relation.h"
+#include "polycover/Model/Model.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -36,6 +36,10 @@ public:
   /// range. Both have as many instance dimensions.
   Relation restrict(const Relation &Map, const Relation &Domain);
 
+  /// Settles the patterns that restrict() has made. Call it last, with all
+  /// arrays that hold its results.
+  void finish(llvm::MutableArrayRef<Array> Arrays);
+
   /// Whether \p Map relates each instance to at most one point, at \p Sizes.
   bool isSingleValued(const Relation &Map, const isl::set &Sizes);
   /// Whether \p Map is defined on all of \p Domain, at \p Sizes.
@@ -43,7 +47,6 @@ public:
                const isl::set &Sizes);
 
 private:
-  using Pattern = std::shared_ptr<const isl::map>;
   using Parser = llvm::Expected<isl::map> (*)(isl::ctx, llvm::StringRef);
 
   /// A parametric relation costs more than a plain one, so a pattern is made
@@ -52,8 +55,14 @@ private:
 
   struct Recurring {
     unsigned Uses = 0;
-    Pattern Shared;
+    std::shared_ptr<isl::map> Shared;
   };
+  struct Restriction : Recurring {
+    /// The extremes of each constant.
+    llvm::SmallVector<int64_t, 16> Least, Greatest;
+  };
+
+  bool specialize(Restriction &Seen);
 
   llvm::Expected<Relation> read(llvm::StringRef Text, char Role, Parser Parse);
   bool
@@ -63,7 +72,7 @@ private:
 
   isl::ctx Ctx;
   llvm::StringMap<Recurring> Texts;
-  llvm::DenseMap<std::pair<const isl_map *, const isl_map *>, Recurring>
+  llvm::DenseMap<std::pair<const isl_map *, const isl_map *>, Restriction>
       Restrictions;
   llvm::DenseMap<const isl_map *, bool> SingleValued, Total;
 };

@@ -5,6 +5,7 @@ polycover_add_library(Support SOURCES
   Files.cpp
   Footprint.cpp
   Forms.cpp
+  Image.cpp
   Isl.cpp
   IslParse.cpp
   JSONFile.cpp

@@ -13,6 +13,7 @@
 #include "polycover/Support/Budget.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace polycover;
@@ -70,21 +71,28 @@ private:
 
 class Cutter {
 public:
-  Cutter(const Geometry &Space, const Cell &Whole)
-      : Space(Space), Whole(Whole) {}
+  Cutter(Geometry &Space, const Cell &Whole) : Space(Space), Whole(Whole) {}
 
-  std::optional<std::pair<Cell, Cell>> run() const {
-    if (Whole.Members.size() < 2)
+  std::optional<std::pair<Cell, Cell>> run(Goal Saves) const {
+    if (Whole.Members.size() < (Saves == Goal::Pairs ? FewMembers : 2))
       return std::nullopt;
-    Contest Listed = bestListedCut();
+    Sample Pieces = sample(32);
+    Contest Listed(Pieces.size());
+    bool HasMixedStrides = offerResidues(Pieces, Listed);
+    // The remainder of one stride would split the pieces that have another.
+    if (!Listed.isBalanced())
+      offerListedBounds(Pieces, Listed);
     // A keener sight pays only for more members.
     for (auto [How, Least] : {std::pair(Sight::Derived, 2 * FewMembers),
                               std::pair(Sight::Exact, 8 * FewMembers)})
       if (Whole.Members.size() > Least && !Listed.isBalanced())
         if (std::optional<Cut> Line = bestProbedCut(How))
           return apply(*Line, How);
-    if (std::optional<Cut> Line = Listed.winner())
-      return apply(*Line, hasFewStrays(*Line) ? Sight::Exact : Sight::Listed);
+    if (std::optional<Cut> Line = Listed.winner();
+        Line && (Saves != Goal::Pairs || Listed.isBalanced()))
+      return apply(*Line, HasMixedStrides       ? Sight::Derived
+                          : hasFewStrays(*Line) ? Sight::Exact
+                                                : Sight::Listed);
     return std::nullopt;
   }
 
@@ -113,59 +121,96 @@ private:
   /// so it pays to ask isl about them.
   bool hasFewStrays(Cut Line) const {
     constexpr size_t CrowdPerStray = 32;
-    return Line.IsShared &&
-           CrowdPerStray *
-                   count_if(Whole.Members,
-                            [&](const Member &One) {
-                              return divides(Line.At,
-                                             Space.listedBounds(
-                                                 Line.Form, One.Part->Bounds));
-                            }) <=
-               Whole.Members.size();
+    if (!Line.IsShared)
+      return false;
+    size_t Strays = count_if(Whole.Members, [&](const Member &One) {
+      return divides(Line.At, Space.listedBounds(Line.Form, One.Part->Bounds));
+    });
+    return Strays > 0 && CrowdPerStray * Strays <= Whole.Members.size();
   }
 
-  /// Sweeps over the bounds that the sample lists for each form.
-  Contest bestListedCut() const {
-    Sample Pieces = sample(32);
+  Interval valuesOf(unsigned Form, const Piece &Part, Sight How) const {
+    if (How == Sight::Listed)
+      return Space.listedBounds(Form, Part.Bounds);
+    Ranges Both = Part.Bounds;
+    for (const Range &Item : Whole.Bounds)
+      if (Space.terms(Item.Form).size() == 1)
+        Both.state(Item.Form, Item.Implied);
+    return Space.bestBounds(Form, Both);
+  }
+
+  /// Offers each bound that \p Pieces have on \p Form.
+  void sweep(unsigned Form, Sight How, ArrayRef<const Piece *> Pieces,
+             Contest &Cuts) const {
+    size_t Count = Pieces.size();
+    SmallVector<int64_t, 32> Starts(Count), Ends(Count);
+    for (size_t Index = 0; Index < Count; ++Index) {
+      Interval Values = valuesOf(Form, *Pieces[Index], How);
+      Starts[Index] = Values.Low;
+      Ends[Index] = Values.High + 1;
+    }
+    // llvm::sort would call qsort, which is slower.
+    std::sort(Starts.begin(), Starts.end());
+    std::sort(Ends.begin(), Ends.end());
+    Interval Inside = How == Sight::Listed
+                          ? Space.bounds(Form, Whole.Bounds)
+                          : Space.bestBounds(Form, Whole.Bounds);
+    for (size_t Started = 0, Ended = 0; Ended < Count;) {
+      int64_t At = Started < Count ? std::min(Starts[Started], Ends[Ended])
+                                   : Ends[Ended];
+      size_t Below = Started, EndedBefore = Ended;
+      while (Started < Count && Starts[Started] == At)
+        ++Started;
+      while (Ended < Count && Ends[Ended] == At)
+        ++Ended;
+      if (!divides(At, Inside))
+        continue;
+      // A bound that most pieces share is cut first, or else it would be cut
+      // once for each of them. That counts as free.
+      size_t Sharing = std::max(Started - Below, Ended - EndedBefore);
+      if (Count > FewMembers && 8 * Sharing >= 7 * Count)
+        Cuts.offer({Form, At, /*IsShared=*/true}, 0, 0);
+      else
+        Cuts.offer({Form, At}, Below, Count - Ended);
+    }
+  }
+
+  void offerListedBounds(ArrayRef<const Piece *> Pieces, Contest &Cuts) const {
     SmallVector<unsigned, 16> Candidates;
     for (const Piece *Part : Pieces)
       for (const Range &Item : Part->Bounds)
         if (Candidates.size() < 16 && !is_contained(Candidates, Item.Form))
           Candidates.push_back(Item.Form);
+    for (unsigned Form : Candidates)
+      sweep(Form, Sight::Listed, Pieces, Cuts);
+  }
 
-    size_t Count = Pieces.size();
-    Contest Cuts(Count);
-    SmallVector<int64_t, 32> Starts(Count), Ends(Count);
-    for (unsigned Form : Candidates) {
-      for (size_t Index = 0; Index < Count; ++Index) {
-        Interval Values = Space.listedBounds(Form, Pieces[Index]->Bounds);
-        Starts[Index] = Values.Low;
-        Ends[Index] = Values.High + 1;
-      }
-      // llvm::sort would call qsort, which is slower.
-      std::sort(Starts.begin(), Starts.end());
-      std::sort(Ends.begin(), Ends.end());
-      Interval Inside = Space.bounds(Form, Whole.Bounds);
-      for (size_t Started = 0, Ended = 0; Ended < Count;) {
-        int64_t At = Started < Count ? std::min(Starts[Started], Ends[Ended])
-                                     : Ends[Ended];
-        size_t Below = Started, EndedBefore = Ended;
-        while (Started < Count && Starts[Started] == At)
-          ++Started;
-        while (Ended < Count && Ends[Ended] == At)
-          ++Ended;
-        if (!divides(At, Inside))
-          continue;
-        // A bound that most pieces share is cut first, or else it would be cut
-        // once for each of them. That counts as free.
-        size_t Sharing = std::max(Started - Below, Ended - EndedBefore);
-        if (Count > FewMembers && 8 * Sharing >= 7 * Count)
-          Cuts.offer({Form, At, /*IsShared=*/true}, 0, 0);
-        else
-          Cuts.offer({Form, At}, Below, Count - Ended);
-      }
+  /// Pieces with different strides share no form, but each has its residue
+  /// modulo a common factor of the strides. False if there are none.
+  bool offerResidues(ArrayRef<const Piece *> Pieces, Contest &Cuts) const {
+    struct Strides {
+      int64_t Common = 0, Greatest = 0;
+    };
+    std::map<Linear, Strides> ByNumerator;
+    for (const Member &One : Whole.Members)
+      for (const Range &Item : One.Part->Bounds)
+        if (const Forms::Variable *Division =
+                Item.Stated.Low == Item.Stated.High
+                    ? Space.divisionOf(Item.Form)
+                    : nullptr;
+            Division && commonFactor(Division->Numerator) == 1) {
+          Strides &Seen = ByNumerator[Division->Numerator];
+          Seen = {std::gcd(Seen.Common, Division->Divisor),
+                  std::max(Seen.Greatest, Division->Divisor)};
+        }
+    bool AreMixed = false;
+    for (const auto &[Numerator, Seen] : ByNumerator) {
+      AreMixed |= Seen.Common != Seen.Greatest;
+      if (Seen.Common > 1 && Seen.Common != Seen.Greatest)
+        sweep(Space.variable(Space.quotient(Numerator, Seen.Common)).Remainder,
+              Sight::Derived, Pieces, Cuts);
     }
-    return Cuts;
+    return AreMixed;
   }
 
   /// Tries one piece's bounds after another against the sample.
@@ -197,7 +242,31 @@ private:
   Ranges side(unsigned Form, Interval Values) const {
     Ranges Bounds = Whole.Bounds;
     Bounds.state(Form, Values);
+    if (Space.divisionOf(Form))
+      mergeResidues(Bounds);
     return Bounds;
+  }
+
+  /// Tightens the remainders in \p Bounds by each other, and drops those that
+  /// a finer residue implies, which would only burden isl.
+  void mergeResidues(Ranges &Bounds) const {
+    SmallVector<std::pair<int64_t, unsigned>> Remainders;
+    for (const Range &Item : Bounds)
+      if (const Forms::Variable *Division = Space.divisionOf(Item.Form))
+        Remainders.emplace_back(Division->Divisor, Item.Form);
+    if (Remainders.size() < 2)
+      return;
+    sort(Remainders);
+    for (auto [Index, Finer] : enumerate(Remainders)) {
+      Interval Values = Space.bestBounds(Finer.second, Bounds);
+      Bounds.state(Finer.second, Values);
+      Ranges Alone;
+      Alone.state(Finer.second, Values);
+      for (auto [Divisor, Form] : ArrayRef(Remainders).take_front(Index))
+        if (const Range *Coarser = Bounds.find(Form);
+            Coarser && Coarser->Stated.contains(Space.bestBounds(Form, Alone)))
+          Bounds.erase(Form);
+    }
   }
 
   void classify(Cut Line, Sight How, ArrayRef<const Piece *> Pieces,
@@ -209,13 +278,8 @@ private:
     }
     for (auto [Index, Part] : enumerate(Pieces)) {
       Interval Values = Space.listedBounds(Line.Form, Part->Bounds);
-      if (How != Sight::Listed && divides(Line.At, Values)) {
-        Ranges Both = Part->Bounds;
-        for (const Range &Item : Whole.Bounds)
-          if (Space.terms(Item.Form).size() == 1)
-            Both.state(Item.Form, Item.Implied);
-        Values = Space.bestBounds(Line.Form, Both);
-      }
+      if (How != Sight::Listed && divides(Line.At, Values))
+        Values = valuesOf(Line.Form, *Part, How);
       Sides Touched{Values.Low < Line.At, Values.High >= Line.At};
       if (How == Sight::Exact && Touched.Below && Touched.Above) {
         const isl::set &Set = Space.toSet(*Part);
@@ -242,12 +306,12 @@ private:
     return Halves;
   }
 
-  const Geometry &Space;
+  Geometry &Space;
   const Cell &Whole;
 };
 } // namespace
 
-std::optional<std::pair<Cell, Cell>> polycover::cutInTwo(const Geometry &Space,
-                                                         const Cell &Whole) {
-  return Cutter(Space, Whole).run();
+std::optional<std::pair<Cell, Cell>>
+polycover::cutInTwo(Geometry &Space, const Cell &Whole, Goal Saves) {
+  return Cutter(Space, Whole).run(Saves);
 }

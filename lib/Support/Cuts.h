@@ -25,9 +25,17 @@ struct Cell {
   llvm::SmallVector<Member, FewMembers> Members;
 };
 
+/// What a cut has to save.
+enum class Goal {
+  /// Subtracting the members, which is dear enough to justify most cuts.
+  Subtraction,
+  /// Looking at each pair of members.
+  Pairs
+};
+
 /// Two simpler cells that make up \p Whole, if there are any.
-std::optional<std::pair<Cell, Cell>> cutInTwo(const Geometry &Space,
-                                              const Cell &Whole);
+std::optional<std::pair<Cell, Cell>> cutInTwo(Geometry &Space,
+                                              const Cell &Whole, Goal Saves);
 
 } // namespace polycover
 

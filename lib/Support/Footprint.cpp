@@ -6,6 +6,7 @@
 
 #include "polycover/Support/Footprint.h"
 #include "polycover/Support/Budget.h"
+#include "polycover/Support/Image.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -123,7 +124,7 @@ public:
           Footprint &Output)
       : Table(Table), Shape(Shape), Constants(Constants), Output(Output) {}
 
-  void run() { expandFloors(Piece(), /*Splits=*/0); }
+  void run() { expandFloors(/*Splits=*/0); }
 
 private:
   /// Each split doubles the pieces; later floors are left to isl.
@@ -159,29 +160,27 @@ private:
     return Sum;
   }
 
-  void continueWith(std::optional<Affine> Floor, Piece Part, unsigned Splits) {
+  void continueWith(std::optional<Affine> Floor, unsigned Splits) {
     Floors.push_back(std::move(Floor));
-    expandFloors(std::move(Part), Splits);
+    expandFloors(Splits);
     Floors.pop_back();
   }
 
-  void expandFloors(Piece Part, unsigned Splits) {
+  void expandFloors(unsigned Splits) {
     if (Floors.size() == Shape.Floors.size())
-      return finish(std::move(Part));
+      return finish();
     const Sketch::Floor &Floor = Shape.Floors[Floors.size()];
     std::optional<Affine> Top = evaluate(Floor.Numerator);
     if (!Top)
-      return continueWith(std::nullopt, std::move(Part), Splits);
+      return continueWith(std::nullopt, Splits);
 
-    int64_t Common = Floor.Divisor;
-    for (auto [Variable, Coefficient] : Top->Terms)
-      Common = std::gcd(Common, Coefficient);
+    int64_t Common = std::gcd(Floor.Divisor, commonFactor(Top->Terms));
     int64_t Divisor = Floor.Divisor / Common;
     Top->Constant = floorDiv(Top->Constant, Common);
     for (auto &Term : Top->Terms)
       Term.second /= Common;
     if (Divisor == 1)
-      return continueWith(std::move(Top), std::move(Part), Splits);
+      return continueWith(std::move(Top), Splits);
 
     // floor(-x / d) = -floor((x + d - 1) / d)
     int64_t Sign = Top->Terms.front().second < 0 ? -1 : 1;
@@ -191,33 +190,52 @@ private:
     WideInt Whole = floorDiv(Offset, Divisor);
     int64_t Carries = Divisor - int64_t(Offset - Whole * Divisor);
     if (Carries != Divisor && Splits == MaxSplits)
-      return continueWith(std::nullopt, std::move(Part), Splits);
+      return continueWith(std::nullopt, Splits);
 
     unsigned Quotient = Table.quotient(Top->Terms, Divisor);
-    unsigned Remainder = Table.variable(Quotient).Remainder;
-    Quotients.push_back(Quotient);
-    for (int Carry : {0, 1}) {
-      Piece Case = Part;
-      Case.Bounds.state(Remainder, Carry ? Interval{Carries, Divisor - 1}
-                                         : Interval{0, Carries - 1});
-      if (!Table.listedBounds(Remainder, Case.Bounds).isEmpty())
-        continueWith(Affine{{{Quotient, Sign}}, Sign * (Whole + Carry)},
-                     std::move(Case), Splits + (Carries != Divisor));
+
+    for (int Carry = 0; Carry <= (Carries != Divisor); ++Carry) {
+      Cases.push_back({Quotient, Carry ? Interval{Carries, Divisor - 1}
+                                       : Interval{0, Carries - 1}});
+      continueWith(Affine{{{Quotient, Sign}}, Sign * (Whole + Carry)},
+                   Splits + (Carries != Divisor));
+      Cases.pop_back();
     }
-    Quotients.pop_back();
   }
 
-  void finish(Piece Part) {
+  void finish() {
+    Piece Part;
     SmallVector<Affine, 8> Constraints;
+    SmallVector<std::pair<int64_t, unsigned>, 4> Remainders;
+    for (auto [Quotient, Values] : Cases) {
+      const Forms::Variable &Var = Table.variable(Quotient);
+      Remainders.emplace_back(Var.Divisor, Var.Remainder);
+      Part.Bounds.state(Var.Remainder, {0, Var.Divisor - 1});
+      if (Values.Low > 0)
+        Constraints.push_back({Table.terms(Var.Remainder), -Values.Low});
+      if (Values.High < Var.Divisor - 1)
+        Constraints.push_back(
+            {*addScaled({}, -1, Table.terms(Var.Remainder)), Values.High});
+    }
     for (const Row &Numbers : Shape.NonNegative) {
       std::optional<Affine> Constraint = evaluate(Numbers);
       Part.IsExact &= Constraint.has_value();
       if (Constraint)
         Constraints.push_back(std::move(*Constraint));
     }
-    for (unsigned Quotient : Quotients)
-      if (!preferQuotient(Quotient, Constraints, Part))
-        return;
+    // A bound is best put on whole planes, or else on rows. But the position in
+    // a row has to be known before that in a plane.
+    sort(Remainders);
+    for (auto [Divisor, Form] : reverse(Remainders))
+      preferQuotient(Form, {0, Divisor - 1}, Constraints);
+    for (auto [Divisor, Form] : Remainders) {
+      for (Affine &Constraint : Constraints)
+        if (auto Rest = withoutNumerator(Constraint, Form).second;
+            Rest && Rest->empty())
+          if (!add(std::exchange(Constraint, {}), Part))
+            return;
+      preferQuotient(Form, Table.listedBounds(Form, Part.Bounds), Constraints);
+    }
     for (const Affine &Constraint : Constraints)
       if (!add(Constraint, Part))
         return;
@@ -233,39 +251,33 @@ private:
     return Outcome != Forms::Outcome::Contradiction;
   }
 
-  /// Replaces x by d * q + r in each constraint that then means the same for
-  /// all the remainders r of the piece. Thus the lanes of an unrolled loop, and
-  /// the tiles in a row of a flat array, get the same bounds on q.
-  bool preferQuotient(unsigned Quotient, SmallVectorImpl<Affine> &Constraints,
-                      Piece &Part) {
-    unsigned Form = Table.variable(Quotient).Remainder;
-    Linear Remainder = Table.terms(Form);
-    if (Remainder.size() != 2 || Remainder.front().second != 1)
-      return true;
-    auto WithoutX = [&](const Affine &Constraint) {
-      int64_t Factor = coefficientOf(Constraint.Terms, Remainder.front().first);
-      return std::pair(Factor, addScaled(Constraint.Terms, -Factor, Remainder));
-    };
-    for (Affine &Constraint : Constraints)
-      if (auto Rest = WithoutX(Constraint).second; Rest && Rest->empty())
-        if (!add(std::exchange(Constraint, {}), Part))
-          return false;
+  /// \p Constraint as a multiple of \p Remainder, which is x - d * q, and other
+  /// terms without x.
+  std::pair<int64_t, std::optional<Linear>>
+  withoutNumerator(const Affine &Constraint, unsigned Remainder) const {
+    const Linear &Terms = Table.terms(Remainder);
+    int64_t Factor = coefficientOf(Constraint.Terms, Terms.front().first);
+    if (Factor == 0 || Terms.size() != 2 || Terms.front().second != 1)
+      return {0, std::nullopt};
+    return {Factor, addScaled(Constraint.Terms, -Factor, Terms)};
+  }
 
-    Interval Values = Table.listedBounds(Form, Part.Bounds);
+  /// Replaces x by d * q + r in each constraint that then means the same for
+  /// all \p Values of r. Thus the lanes of an unrolled loop, and the tiles in a
+  /// row of a flat array, get the same bounds on q.
+  void preferQuotient(unsigned Remainder, Interval Values,
+                      MutableArrayRef<Affine> Constraints) const {
     for (Affine &Constraint : Constraints) {
-      auto [Factor, Rest] = WithoutX(Constraint);
-      if (Factor == 0 || !Rest)
+      auto [Factor, Rest] = withoutNumerator(Constraint, Remainder);
+      if (!Rest || Rest->empty())
         continue;
-      int64_t Step = 0;
-      for (auto [Variable, Coefficient] : *Rest)
-        Step = std::gcd(Step, Coefficient);
+      int64_t Step = commonFactor(*Rest);
       WideInt AtLow = Constraint.Constant + WideInt(Factor) * Values.Low;
       WideInt AtHigh = Constraint.Constant + WideInt(Factor) * Values.High;
       if (Interval::fits(AtLow) &&
           floorDiv(AtLow, Step) == floorDiv(AtHigh, Step))
         Constraint = {std::move(*Rest), AtLow};
     }
-    return true;
   }
 
   Forms &Table;
@@ -273,7 +285,8 @@ private:
   ArrayRef<int64_t> Constants;
   Footprint &Output;
   SmallVector<std::optional<Affine>, 4> Floors;
-  SmallVector<unsigned, 4> Quotients;
+  /// The quotients so far, each with the remainders of the present case.
+  SmallVector<std::pair<unsigned, Interval>, 4> Cases;
 };
 
 Geometry::Geometry(isl::ctx Ctx, unsigned Rank) : Ctx(Ctx), Rank(Rank) {
@@ -300,11 +313,11 @@ Footprint Geometry::footprintOf(const isl::set &Set) {
 
 Footprint Geometry::rangeOf(const Relation &Map) {
   if (!Map.isShared())
-    return footprintOf(Map.pattern().range());
+    return footprintOf(explicitRange(Map.pattern()));
   auto Known = Patterns.find(Map.pattern().get());
   if (Known == Patterns.end()) {
     std::vector<Sketch> New =
-        sketch(Map.pattern().range(), Map.constants().size());
+        sketch(explicitRange(Map.pattern()), Map.constants().size());
     if (hasFailed(Ctx))
       return {};
     Known = Patterns.emplace(Map.pattern().get(), std::move(New)).first;
@@ -314,7 +327,7 @@ Footprint Geometry::rangeOf(const Relation &Map) {
     Stamper(*this, Shape, Map.constants(), Result).run();
   if (all_of(Result, [](const Piece &Part) { return Part.IsExact; }))
     return Result;
-  isl::set Range = Map.get().range();
+  isl::set Range = explicitRange(Map.get());
   return footprintOf(numDims(Range) == 0 ? Range.params() : Range);
 }
 

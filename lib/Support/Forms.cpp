@@ -82,6 +82,13 @@ int64_t polycover::coefficientOf(const Linear &Terms, unsigned Variable) {
   return 0;
 }
 
+int64_t polycover::commonFactor(const Linear &Terms) {
+  int64_t Factor = 0;
+  for (auto [Variable, Coefficient] : Terms)
+    Factor = std::gcd(Factor, Coefficient);
+  return Factor;
+}
+
 Range &Ranges::operator[](unsigned Form) {
   Range *At = find_if(Items, [&](Range &Item) { return Item.Form >= Form; });
   if (At == Items.end() || At->Form != Form)
@@ -89,12 +96,30 @@ Range &Ranges::operator[](unsigned Form) {
   return *At;
 }
 
+Interval Forms::digitRange(const Linear &Terms) const {
+  if (Terms.size() != 2 || Terms.back().first >= Variables.size())
+    return {};
+  auto [Fine, Sign] = Terms.front();
+  auto [Coarse, Factor] = Terms.back();
+  if (Variables[Fine].Divisor > Variables[Coarse].Divisor) {
+    std::swap(Fine, Coarse);
+    std::swap(Sign, Factor);
+  }
+  const Variable &Row = Variables[Fine], &Plane = Variables[Coarse];
+  int64_t Rows = Plane.Divisor / Row.Divisor;
+  if (Row.Kind != Variable::Quotient || Row.Numerator != Plane.Numerator ||
+      Rows * Row.Divisor != Plane.Divisor || std::abs(Sign) != 1 ||
+      Factor != -Sign * Rows)
+    return {};
+  return ::addScaled({0, 0}, Sign, {0, Rows - 1});
+}
+
 unsigned Forms::number(const Linear &Terms) {
   if (Terms.size() == 1 && Terms.front().first < Variables.size())
     return Variables[Terms.front().first].Form;
   auto [At, IsNew] = Numbers.try_emplace(Terms, Entries.size());
   if (IsNew)
-    Entries.push_back({Terms});
+    Entries.push_back({Terms, digitRange(Terms)});
   return At->second;
 }
 
@@ -136,9 +161,7 @@ unsigned Forms::quotient(const Linear &Numerator, int64_t Divisor) {
 Forms::Outcome Forms::constrain(Ranges &Set, Linear Terms, WideInt Constant) {
   if (Terms.empty())
     return Constant >= 0 ? Outcome::Added : Outcome::Contradiction;
-  int64_t Factor = 0;
-  for (auto [Variable, Coefficient] : Terms)
-    Factor = std::gcd(Factor, Coefficient);
+  int64_t Factor = commonFactor(Terms);
   WideInt Least = ceilDiv(-Constant, Factor);
   if (!Interval::fits(Least))
     return Outcome::TooLarge;
@@ -181,10 +204,12 @@ Interval Forms::evaluate(const Linear &Terms, const Ranges &Set,
 Interval Forms::lookUp(const Linear &Terms, const Ranges &Set) const {
   for (const Range &Item : Set) {
     const Linear &Known = terms(Item.Form);
-    if (Known.size() != Terms.size() || Known.front().first != Terms.front().first)
+    if (Known.size() != Terms.size() ||
+        Known.front().first != Terms.front().first)
       continue;
     int64_t Factor = Terms.front().second / Known.front().second;
-    if (auto Rest = polycover::addScaled(Terms, -Factor, Known); Rest && Rest->empty())
+    if (auto Rest = polycover::addScaled(Terms, -Factor, Known);
+        Rest && Rest->empty())
       return ::addScaled({0, 0}, Factor, listedBounds(Item.Form, Set));
   }
   return {};
@@ -195,6 +220,25 @@ Interval Forms::bounds(unsigned Form, const Ranges &Set) const {
   if (Terms.size() == 1)
     return variableBounds(Terms.front().first, Set);
   return listedBounds(Form, Set) & evaluate(Terms, Set);
+}
+
+/// Shrinks \p Values to the nearest that differ from one of \p Residues by a
+/// multiple of \p Modulus.
+static Interval roundToResidues(Interval Values, Interval Residues,
+                                int64_t Modulus) {
+  if (Modulus < 2 || !Residues.hasLow() || !Residues.hasHigh())
+    return Values;
+  if (Values.hasLow())
+    Values.Low = std::max(
+        Values.Low,
+        lowBound(Residues.Low +
+                 Modulus * ceilDiv(Values.Low - Residues.High, Modulus)));
+  if (Values.hasHigh())
+    Values.High = std::min(
+        Values.High,
+        highBound(Residues.High +
+                  Modulus * floorDiv(Values.High - Residues.Low, Modulus)));
+  return Values;
 }
 
 Interval Forms::bestBounds(unsigned Form, const Ranges &Set) const {
@@ -211,9 +255,14 @@ Interval Forms::bestBounds(unsigned Form, const Ranges &Set) const {
       if (Factor == 0 || Factor == Tried || Factor * Coefficient != Wanted)
         continue;
       Tried = Factor;
-      if (auto Rest = polycover::addScaled(terms(Form), -Factor, Known))
-        Best = Best & ::addScaled(evaluate(*Rest, Set) & lookUp(*Rest, Set), Factor,
-                                  listedBounds(Item.Form, Set));
+      std::optional<Linear> Rest =
+          polycover::addScaled(terms(Form), -Factor, Known);
+      if (!Rest)
+        continue;
+      Interval Part = ::addScaled({0, 0}, Factor, listedBounds(Item.Form, Set));
+      Best = Best &
+             ::addScaled(evaluate(*Rest, Set) & lookUp(*Rest, Set), 1, Part);
+      Best = roundToResidues(Best, Part, commonFactor(*Rest));
     }
   }
   return Best;

@@ -16,7 +16,7 @@ using namespace polycover;
 
 /// The cell that holds the intersection of \p Within, with those pieces of
 /// \p Sets that may touch it. Nothing if it is seen to be empty.
-static std::optional<Cell> wholeCell(const Geometry &Space,
+static std::optional<Cell> wholeCell(Geometry &Space,
                                      ArrayRef<const Footprint *> Within,
                                      ArrayRef<const Footprint *> Sets) {
   Cell Whole;
@@ -43,7 +43,7 @@ static std::optional<Cell> wholeCell(const Geometry &Space,
 
 /// Cuts \p Whole until \p Settle returns true for a cell, or no cut helps; such
 /// a cell goes to \p Leaf.
-static void divide(const Geometry &Space, Cell Whole,
+static void divide(Geometry &Space, Cell Whole, Goal Saves,
                    function_ref<bool(Cell &)> Settle,
                    function_ref<void(const Cell &)> Leaf) {
   SmallVector<Cell, 2> Pending;
@@ -51,9 +51,12 @@ static void divide(const Geometry &Space, Cell Whole,
   while (!Pending.empty() && !hasFailed(Space.ctx())) {
     Cell Current = Pending.pop_back_val();
     spendSteps(Space.ctx(), Current.Members.size());
-    if (Settle(Current))
+    bool IsEmpty = any_of(Current.Bounds, [](const Range &Item) {
+      return Item.Implied.isEmpty();
+    });
+    if (IsEmpty || Settle(Current))
       continue;
-    if (auto Halves = cutInTwo(Space, Current)) {
+    if (auto Halves = cutInTwo(Space, Current, Saves)) {
       Pending.push_back(std::move(Halves->second));
       Pending.push_back(std::move(Halves->first));
     } else {
@@ -63,25 +66,32 @@ static void divide(const Geometry &Space, Cell Whole,
 }
 
 /// Whether \p Part is seen to hold all of \p Area.
-static bool spans(const Geometry &Space, const Piece &Part, const Cell &Area) {
-  bool LookClosely = Area.Members.size() <= FewMembers;
-  return Part.IsExact && all_of(Part.Bounds, [&](const Range &Item) {
-           return Item.Stated.contains(
-                      Space.listedBounds(Item.Form, Area.Bounds)) ||
-                  Item.Stated.contains(
-                      LookClosely ? Space.bestBounds(Item.Form, Area.Bounds)
-                                  : Space.bounds(Item.Form, Area.Bounds));
-         });
+static bool spans(Geometry &Space, const Piece &Part, const Cell &Area) {
+  auto Holds = [&](const Range &Item) {
+    return Item.Stated.contains(Space.listedBounds(Item.Form, Area.Bounds)) ||
+           Item.Stated.contains(Space.bounds(Item.Form, Area.Bounds));
+  };
+  if (!Part.IsExact || all_of(Part.Bounds, Holds))
+    return Part.IsExact;
+  if (Area.Members.size() > FewMembers)
+    return false;
+  // Each range that follows, such as a coarser residue, may help with the next.
+  Ranges Known = Area.Bounds;
+  return all_of(Part.Bounds, [&](const Range &Item) {
+    Interval Values = Space.bestBounds(Item.Form, Known);
+    Known.state(Item.Form, Values);
+    return Item.Stated.contains(Values);
+  });
 }
 
-static bool isSpanned(const Geometry &Space, const Cell &Area) {
+static bool isSpanned(Geometry &Space, const Cell &Area) {
   return any_of(Area.Members, [&](const Member &Cover) {
     return spans(Space, *Cover.Part, Area);
   });
 }
 
 /// What isl finds to be in \p Area and \p Within, and in none of the members.
-static isl::set subtractMembers(const Geometry &Space, const Cell &Area,
+static isl::set subtractMembers(Geometry &Space, const Cell &Area,
                                 ArrayRef<const Footprint *> Within) {
   Ranges Bounds = Area.Bounds;
   if (!Space.propagate(Bounds))
@@ -104,13 +114,13 @@ static isl::set subtractMembers(const Geometry &Space, const Cell &Area,
   return Rest;
 }
 
-std::vector<isl::set> polycover::uncovered(const Geometry &Space,
+std::vector<isl::set> polycover::uncovered(Geometry &Space,
                                            ArrayRef<const Footprint *> Within,
                                            ArrayRef<const Footprint *> Covers) {
   std::vector<isl::set> Result;
   if (std::optional<Cell> Whole = wholeCell(Space, Within, Covers))
     divide(
-        Space, std::move(*Whole),
+        Space, std::move(*Whole), Goal::Subtraction,
         [&](Cell &Area) { return isSpanned(Space, Area); },
         [&](const Cell &Area) {
           if (isl::set Rest = subtractMembers(Space, Area, Within);
@@ -121,7 +131,7 @@ std::vector<isl::set> polycover::uncovered(const Geometry &Space,
 }
 
 /// Whether a guessed point in \p Area is in \p Within and in no member.
-static bool guessUncoveredPoint(const Geometry &Space, const Cell &Area,
+static bool guessUncoveredPoint(Geometry &Space, const Cell &Area,
                                 ArrayRef<const Footprint *> Within) {
   Cell Point{Space.guessPoint(Area.Bounds)};
   auto Holds = [&](const Piece &Part) { return spans(Space, Part, Point); };
@@ -134,15 +144,14 @@ static bool guessUncoveredPoint(const Geometry &Space, const Cell &Area,
          all_of(Area.Members, Misses);
 }
 
-bool polycover::isCovered(const Geometry &Space,
-                          ArrayRef<const Footprint *> Within,
+bool polycover::isCovered(Geometry &Space, ArrayRef<const Footprint *> Within,
                           ArrayRef<const Footprint *> Covers) {
   std::optional<Cell> Whole = wholeCell(Space, Within, Covers);
   if (!Whole || isSpanned(Space, *Whole))
     return true;
   bool Found = guessUncoveredPoint(Space, *Whole, Within);
   divide(
-      Space, std::move(*Whole),
+      Space, std::move(*Whole), Goal::Subtraction,
       [&](Cell &Area) { return Found || isSpanned(Space, Area); },
       [&](const Cell &Area) {
         Found = guessUncoveredPoint(Space, Area, Within) ||
@@ -151,7 +160,7 @@ bool polycover::isCovered(const Geometry &Space,
   return !Found;
 }
 
-Neighbours::Neighbours(const Geometry &Space, const Footprint &Within,
+Neighbours::Neighbours(Geometry &Space, const Footprint &Within,
                        std::vector<const Footprint *> AllSets)
     : Space(Space), Sets(std::move(AllSets)), Meets(Sets.size()) {
   auto Introduce = [&](ArrayRef<Member> Those, ArrayRef<Member> To) {
@@ -181,7 +190,7 @@ Neighbours::Neighbours(const Geometry &Space, const Footprint &Within,
   if (Sets.size() < 2)
     return;
   if (std::optional<Cell> Whole = wholeCell(Space, &Within, Sets))
-    divide(Space, std::move(*Whole), SetAsideSpanning,
+    divide(Space, std::move(*Whole), Goal::Pairs, SetAsideSpanning,
            [&](const Cell &Area) { Introduce(Area.Members, Area.Members); });
 }
 

@@ -130,6 +130,7 @@ TEST(Differential, AgreesWithVisitingEveryPoint) {
     ++Tally["programs"];
     if (spentBudget(Result)) {
       ++Tally["budget spent"];
+      std::cout << "seed " << Seed << " spent the budget\n";
       if (Result.Verdict != Coverage::Unknown) {
         EXPECT_EQ(Result.Verdict, Known.Verdict);
       }

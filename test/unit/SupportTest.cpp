@@ -10,6 +10,9 @@
 #include "polycover/Support/Count.h"
 #include "polycover/Support/IslParse.h"
 #include "polycover/Support/Partition.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <set>
 
 using namespace llvm;
 using namespace polycover;
@@ -132,6 +135,103 @@ TEST(Partition, MatchesSubtractingAUnion) {
     EXPECT_TRUE(Limit.failed() || Agrees) << "seed " << Seed;
   }
   EXPECT_GE(10 * Compared, 9 * All);
+}
+
+/// Compares the points of [0, Size) that no statement of a JSCoP file writes
+/// with \p Written. Each statement is a domain and a subscript in i, j and k.
+static void
+expectMissed(long Size,
+             const std::vector<std::pair<std::string, std::string>> &Statements,
+             const std::set<long> &Written) {
+  json::Array List;
+  for (const auto &[Domain, Subscript] : Statements)
+    List.push_back(json::Object{
+        {"name", "S"},
+        {"domain", "{ S[i, j, k] : " + Domain + " }"},
+        {"accesses",
+         json::Array{json::Object{
+             {"kind", "write"},
+             {"relation", "{ S[i, j, k] -> A[" + Subscript + "] }"}}}}});
+  json::Object Array{{"name", "A"}, {"sizes", json::Array{Size}}};
+  std::string Text = formatv(
+      "{0}", json::Value(json::Object{{"context", "{ : }"},
+                                      {"arrays", json::Array{std::move(Array)}},
+                                      {"statements", std::move(List)}}));
+  CheckOptions Options = withSets();
+  Options.Enabled = {/*Coverage=*/true,
+                     false,
+                     false,
+                     false,
+                     false,
+                     false};
+  ArrayResult Result = cantFail(checkJSCoP(Text, Options)).Arrays.front();
+  IslContext Ctx;
+  isl::set Missed(Ctx, Result.Missed);
+  long Count = 0;
+  for (long X = 0; X < Size; ++X) {
+    Count += !Written.count(X);
+    ASSERT_EQ(isEmpty(Missed.fix_si(isl::dim::set, 0, X)),
+              Written.count(X) == 1)
+        << X << " in " << Text;
+  }
+  EXPECT_EQ(Result.MissedCount, std::to_string(Count)) << Text;
+}
+
+TEST(Partition, MatchesTheTilesOfAFlatVolume) {
+  for (uint64_t Seed : seeds(30)) {
+    Dice Roll(Seed);
+    long Rows = Roll.between(2, 5), Columns = Roll.between(2, 5),
+         Slack = Roll.oneIn(4);
+    bool IsShifted = Roll.oneIn(2);
+    std::vector<std::pair<std::string, std::string>> Tiles;
+    std::set<long> Written;
+    for (long Left = Roll.between(1, 14); Left > 0; --Left) {
+      long I = Roll.between(0, 2), J = Roll.between(0, Rows - 1),
+           K = Roll.between(0, Columns - 1);
+      long Deep = Roll.between(1, 2), High = Roll.between(1, Rows - J + Slack),
+           Wide = Roll.between(1, Columns - K + Slack);
+      long Start = (I * Rows + J) * Columns + K;
+      for (long Step = 0; Step < Deep * High * Wide; ++Step)
+        Written.insert(
+            Start + (Step / Wide / High * Rows + Step / Wide % High) * Columns +
+            Step % Wide);
+      if (IsShifted)
+        I = J = K = 0;
+      Tiles.emplace_back(
+          formatv("{0} <= i < {1} and {2} <= j < {3} and {4} <= k < {5}", I,
+                  I + Deep, J, J + High, K, K + Wide),
+          formatv("{0}i + {1}j + k + {2}", Rows * Columns, Columns,
+                  IsShifted ? Start : 0));
+    }
+    expectMissed(3 * Rows * Columns, Tiles, Written);
+  }
+}
+
+TEST(Partition, MatchesResiduesOfMixedStrides) {
+  for (uint64_t Seed : seeds(30)) {
+    Dice Roll(Seed);
+    std::vector<std::pair<long, long>> Classes{{1, 0}};
+    for (long Left = Roll.between(1, 12); Left > 0; --Left) {
+      std::swap(Classes[Roll.between(0, Classes.size() - 1)], Classes.back());
+      auto [Stride, Residue] = Classes.back();
+      Classes.pop_back();
+      for (long Parts = Roll.between(2, 3), Part = 0; Part < Parts; ++Part)
+        Classes.emplace_back(Stride * Parts, Residue + Stride * Part);
+    }
+    constexpr long Size = 120;
+    std::vector<std::pair<std::string, std::string>> Lanes;
+    std::set<long> Written;
+    for (auto [Stride, Residue] : Classes) {
+      long Start = Residue + Roll.oneIn(10),
+           End = Roll.oneIn(10) ? Roll.between(0, Size) : Size;
+      for (long X = Start; X < End; X += Stride)
+        Written.insert(X);
+      Lanes.emplace_back(formatv("i >= 0 and {0}i + {1} < {2} and j = k = 0",
+                                 Stride, Start, End),
+                         formatv("{0}i + {1}", Stride, Start));
+    }
+    expectMissed(Size, Lanes, Written);
+  }
 }
 
 TEST(Partition, SeparatesPiecesThatShareNoForm) {

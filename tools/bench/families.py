@@ -115,6 +115,27 @@ def flat(writes: int, scale: int) -> Workload:
     return Workload([rows * columns], tiles.nests)
 
 
+def flat3d(writes: int, scale: int) -> Workload:
+    """Boxes of a volume that is stored in one dimension."""
+    tiles = block("ijk", [4 * scale, 6, 8], writes)
+    planes, rows, columns = map(int, map(str, tiles.sizes))
+    for nest in tiles.nests:
+        nest.element = f"{rows * columns}i + {columns}j + k"
+    return Workload([planes * rows * columns], tiles.nests)
+
+
+def interlaced(writes: int, _: int) -> Workload:
+    """Residue classes of many different strides."""
+    dice = random.Random(writes)
+    classes = [(1, 0)]
+    while len(classes) < writes:
+        stride, residue = classes.pop(dice.randrange(len(classes)))
+        parts = dice.choice([2, 2, 3]) if stride < 10**9 else 1
+        classes += [(stride * parts, residue + stride * part) for part in range(parts)]
+    subscripts = [f"{stride}i + {residue}" for stride, residue in classes]
+    return Workload(["N"], [Nest("i", f"i >= 0 and {x} < N", x) for x in subscripts], "N")
+
+
 def skewed(writes: int, scale: int) -> Workload:
     """Parallelograms, clipped to the array."""
     count, edge = math.isqrt(writes), 16 * scale
@@ -152,7 +173,9 @@ def updated(writes: int, scale: int) -> Workload:
 
 
 TARGET_FAMILIES: list[Family] = [grid, kdtree, strided, unrolled, bands]
-OTHER_FAMILIES: list[Family] = [blocks4d, flat, skewed, concatenated, halo, updated]
+OTHER_FAMILIES: list[Family] = [
+    blocks4d, flat, flat3d, interlaced, skewed, concatenated, halo, updated,
+]
 
 
 def jscop(family: Family, writes: int, *, holes: bool = False, scale: int = 1) -> str:

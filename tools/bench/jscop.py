@@ -112,7 +112,7 @@ def main() -> None:
         bench = Bench(options.build, Path(folder), options.patience)
         bench.against_peers(TARGET_FAMILIES, 16, "five families")
         bench.against_peers(TARGET_FAMILIES, 1000, "five families")
-        bench.against_peers(OTHER_FAMILIES, 1000, "six more")
+        bench.against_peers(OTHER_FAMILIES, 1000, "eight more")
         bench.against_peers(TARGET_FAMILIES, 10_000, "five families")
         bench.scaling()
 

@@ -67,6 +67,9 @@ std::optional<Linear> addScaled(const Linear &Left, int64_t Factor,
 
 int64_t coefficientOf(const Linear &Terms, unsigned Variable);
 
+/// The greatest common divisor of the coefficients; 0 if there are none.
+int64_t commonFactor(const Linear &Terms);
+
 struct Range {
   unsigned Form = 0;
   /// What defines the set.
@@ -89,6 +92,8 @@ public:
   }
   /// The range of \p Form, which is added without bounds if there is none.
   Range &operator[](unsigned Form);
+
+  void erase(unsigned Form) { Items.erase(find(Form)); }
 
   void state(unsigned Form, Interval Bounds) {
     Range &Item = (*this)[Form];
@@ -124,6 +129,12 @@ public:
 
   const Variable &variable(unsigned Number) const { return Variables[Number]; }
   const Linear &terms(unsigned Form) const { return Entries[Form].Terms; }
+  /// The quotient that \p Form is the remainder of, or null.
+  const Variable *divisionOf(unsigned Form) const {
+    const Variable &Last = Variables[terms(Form).back().first];
+    return Last.Kind == Variable::Quotient && Last.Remainder == Form ? &Last
+                                                                     : nullptr;
+  }
   llvm::ArrayRef<std::string> parameters() const { return ParameterNames; }
 
   enum class Outcome { Added, Contradiction, TooLarge };
@@ -156,6 +167,8 @@ private:
 
   unsigned addVariable(Variable New);
   unsigned number(const Linear &Terms);
+  /// floor(f / d) - k * floor(f / kd), the row within a plane, is below k.
+  Interval digitRange(const Linear &Terms) const;
   Interval variableBounds(unsigned Number, const Ranges &Set) const;
   /// The bounds of \p Terms, if they are a multiple of a form in \p Set.
   Interval lookUp(const Linear &Terms, const Ranges &Set) const;

@@ -21,26 +21,26 @@ namespace polycover {
 
 /// What lies in all of \p Within and in none of \p Covers, as disjoint sets, of
 /// which none is empty.
-std::vector<isl::set> uncovered(const Geometry &Space,
+std::vector<isl::set> uncovered(Geometry &Space,
                                 llvm::ArrayRef<const Footprint *> Within,
                                 llvm::ArrayRef<const Footprint *> Covers);
 
 /// Whether uncovered() would find nothing. It stops at the first point found.
-bool isCovered(const Geometry &Space, llvm::ArrayRef<const Footprint *> Within,
+bool isCovered(Geometry &Space, llvm::ArrayRef<const Footprint *> Within,
                llvm::ArrayRef<const Footprint *> Covers);
 
 /// Finds which of many sets may share a point.
 class Neighbours {
 public:
   /// Only points in \p Within matter. \p Sets must outlive this object.
-  Neighbours(const Geometry &Space, const Footprint &Within,
+  Neighbours(Geometry &Space, const Footprint &Within,
              std::vector<const Footprint *> Sets);
 
   /// The other sets that may share a point with set \p Index, sorted.
   llvm::SmallVector<unsigned> of(unsigned Index) const;
 
 private:
-  const Geometry &Space;
+  Geometry &Space;
   std::vector<const Footprint *> Sets;
   std::vector<llvm::SmallVector<unsigned, 4>> Groups;
   /// For each set, the groups whose members it may meet.
