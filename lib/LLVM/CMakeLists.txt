@@ -18,11 +18,13 @@ polycover_add_library(LLVM SOURCES
   Placer.cpp
   Polynomial.cpp
   Prepare.cpp
+  Products.cpp
   Source.cpp
   Storage.cpp
   Symbols.cpp
   Terms.cpp
   Triage.cpp
+  Update.cpp
   Uses.cpp
   Variables.cpp
   Witnesses.cpp

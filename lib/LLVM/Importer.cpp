@@ -6,6 +6,7 @@
 
 #include "polycover/LLVM/Importer.h"
 #include "ArrayImporter.h"
+#include "Products.h"
 #include "Triage.h"
 #include "Variables.h"
 #include "polycover/Analysis/Check.h"
@@ -87,6 +88,8 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
                             Scope == FunctionScope::PossibleFaults};
       for (const Root &Array : Prepared.roots())
         Model.Arrays.push_back(importArray(Shared, Array).Model);
+      if (Options.Enabled.Matmul)
+        Model.Products = findProducts(Shared);
     } else {
       addUnmodelled(Model, *F);
     }

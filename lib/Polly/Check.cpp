@@ -7,7 +7,6 @@
 #include "polycover/Polly/Check.h"
 #include "Detection.h"
 #include "ImportPhase.h"
-#include "Products.h"
 #include "Rejected.h"
 #include "ScopImporter.h"
 #include "polly/DeLICM.h"
@@ -157,11 +156,14 @@ static Expected<Results> checkScops(Function &F, const PollyOptions &Polly,
   return Units;
 }
 
-/// The results of each of \p Functions, which are in one module.
-static Expected<std::vector<Results>>
-checkCopies(ArrayRef<const Function *> Functions, const PollyOptions &Polly,
-            const CheckOptions &Options) {
-  std::vector<Results> All;
+/// \p Functions are in one module, which is left as it was.
+static Expected<Results> checkCopies(SmallVector<const Function *> Functions,
+                                     const PollyOptions &Polly,
+                                     const CheckOptions &Options) {
+  erase_if(Functions, [](const Function *F) {
+    return F->isDeclarationForLinker() || isInSystemHeader(*F);
+  });
+  Results All;
   if (Functions.empty())
     return All;
   ValueToValueMapTy Copies;
@@ -172,70 +174,23 @@ checkCopies(ArrayRef<const Function *> Functions, const PollyOptions &Polly,
         checkScops(*cast<Function>(Copies[F]), Polly, Options);
     if (!Units)
       return Units.takeError();
-    All.push_back(std::move(*Units));
+    llvm::move(*Units, std::back_inserter(All));
   }
   return All;
 }
 
-/// Adds the matrix products of \p Functions to their units.
-static Error addMatmuls(SmallVector<const Function *> Functions,
-                        const CheckOptions &Options, Results &Units) {
-  if (!Options.Enabled.Matmul)
-    return Error::success();
-  erase_if(Functions, [](const Function *F) { return !mayHoldProduct(*F); });
-  CheckOptions OnlyMatmul;
-  OnlyMatmul.Enabled = {false, false, false, false, false, true};
-  OnlyMatmul.Sizes.Extents = Options.Sizes.Extents;
-  OnlyMatmul.Budget = Options.Budget;
-  auto All =
-      checkCopies(Functions, {{Phase::OpTree, Phase::DeLICM}}, OnlyMatmul);
-  if (!All)
-    return All.takeError();
-  for (auto [F, Scops] : zip(Functions, *All)) {
-    // Overloads share a name, and come in the same order on both sides.
-    std::string Name = sourceName(*F);
-    auto Unit = find_if(Units, [&](const UnitResult &Each) {
-      return Each.Name == Name && Each.Matmuls.empty();
-    });
-    for (const UnitResult &Scop : Scops)
-      if (Unit != Units.end())
-        append_range(Unit->Matmuls, Scop.Matmuls);
-  }
-  return Error::success();
-}
-
-static Expected<Results> check(SmallVector<const Function *> Functions,
-                               function_ref<Expected<Results>()> CheckWhole,
-                               const PollyOptions &Polly,
-                               const CheckOptions &Options) {
-  erase_if(Functions, [](const Function *F) {
-    return F->isDeclaration() || isInSystemHeader(*F);
-  });
-  if (Polly.Phases.empty()) {
-    Expected<Results> Units = CheckWhole();
-    if (Units)
-      if (Error Problem = addMatmuls(Functions, Options, *Units))
-        return Problem;
-    return Units;
-  }
-  auto All = checkCopies(Functions, Polly, Options);
-  if (!All)
-    return All.takeError();
-  Results Units;
-  for (Results &OfFunction : *All)
-    llvm::move(OfFunction, std::back_inserter(Units));
-  return Units;
-}
-
 Expected<Results> polycover::checkIR(const Module &M, const PollyOptions &Polly,
                                      const CheckOptions &Options) {
-  return check(
-      SmallVector<const Function *>(make_pointer_range(M)),
-      [&] { return checkModule(M, Options); }, Polly, Options);
+  if (Polly.Phases.empty())
+    return checkModule(M, Options, Polly.Scope);
+  return checkCopies(SmallVector<const Function *>(make_pointer_range(M)),
+                     Polly, Options);
 }
 
 Expected<Results> polycover::checkIR(const Function &F,
                                      const PollyOptions &Polly,
                                      const CheckOptions &Options) {
-  return check({&F}, [&] { return checkFunction(F, Options); }, Polly, Options);
+  if (Polly.Phases.empty())
+    return checkFunction(F, Options, Polly.Scope);
+  return checkCopies({&F}, Polly, Options);
 }

@@ -6,57 +6,13 @@
 
 #include "Products.h"
 #include "polycover/LLVM/Source.h"
+#include "polycover/LLVM/Update.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace polycover;
 using polly::MemoryAccess;
 using polly::ScopStmt;
-
-/// More than `alpha * a * b` needs, and a limit on shared operands.
-static constexpr size_t MaxFactors = 8;
-
-namespace {
-struct Update {
-  Value *Accumulator = nullptr;
-  SmallVector<Value *, 4> Factors;
-};
-} // namespace
-
-static Value *withoutConversions(Value *V) {
-  while (isa<SExtInst, ZExtInst, TruncInst, FPExtInst, FPTruncInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
-  return V;
-}
-
-static bool matchProduct(Value *V, Value *&Left, Value *&Right) {
-  return match(withoutConversions(V),
-               m_CombineOr(m_FMul(m_Value(Left), m_Value(Right)),
-                           m_Mul(m_Value(Left), m_Value(Right))));
-}
-
-/// Matches `c + a * b`, however the sum and the product are spelled.
-static std::optional<Update> matchUpdate(Value *V) {
-  Value *Sum = nullptr, *Term = nullptr, *Left = nullptr, *Right = nullptr;
-  V = withoutConversions(V);
-  if (match(V, m_CombineOr(m_FAdd(m_Value(Sum), m_Value(Term)),
-                           m_Add(m_Value(Sum), m_Value(Term))))) {
-    if (!matchProduct(Term, Left, Right))
-      std::swap(Sum, Term);
-    if (!matchProduct(Term, Left, Right))
-      return std::nullopt;
-  } else if (!match(V, m_CombineOr(
-                           m_Intrinsic<Intrinsic::fmuladd>(
-                               m_Value(Left), m_Value(Right), m_Value(Sum)),
-                           m_Intrinsic<Intrinsic::fma>(
-                               m_Value(Left), m_Value(Right), m_Value(Sum))))) {
-    return std::nullopt;
-  }
-  return Update{withoutConversions(Sum), {Left, Right}};
-}
 
 /// The access by which \p Stmt gets \p V, or null.
 static const MemoryAccess *accessFor(ScopStmt &Stmt, Value *V) {
@@ -73,8 +29,8 @@ static bool isScale(const ScopStmt &Stmt, const Value *V) {
 }
 
 /// Adds the reads of \p Sum to \p Product, if they are all from arrays.
-static bool addReads(ScopStmt &Stmt, Update Sum, const OperandMap &Operands,
-                     ProductCandidate &Product) {
+static bool addReads(ScopStmt &Stmt, const Update &Sum,
+                     const OperandMap &Operands, ProductCandidate &Product) {
   std::string Result = Product.Operands.front().Array;
   auto Add = [&](Value *V) -> const ProductCandidate::Operand * {
     auto Read = Operands.find(accessFor(Stmt, V));
@@ -85,16 +41,9 @@ static bool addReads(ScopStmt &Stmt, Update Sum, const OperandMap &Operands,
   const ProductCandidate::Operand *Old = Add(Sum.Accumulator);
   if (!Old || Old->Array != Result)
     return false;
-  for (size_t Next = 0; Next < Sum.Factors.size(); ++Next) {
-    Value *Factor = withoutConversions(Sum.Factors[Next]);
-    Value *Left = nullptr, *Right = nullptr;
+  for (Value *Factor : Sum.Factors) {
     if (isScale(Stmt, Factor))
       continue;
-    if (Next < MaxFactors && !accessFor(Stmt, Factor) &&
-        matchProduct(Factor, Left, Right)) {
-      Sum.Factors.append({Left, Right});
-      continue;
-    }
     const ProductCandidate::Operand *Read = Add(Factor);
     if (!Read || Read->Array == Result)
       return false;
@@ -122,7 +71,9 @@ polycover::productsIn(ScopStmt &Stmt, const OperandMap &Operands) {
 
   std::vector<ProductCandidate> Products;
   for (const auto &[Key, Write] : Stored) {
-    std::optional<Update> Sum = matchUpdate(Key.first);
+    std::optional<Update> Sum = matchUpdate(Key.first, [&](Value *Factor) {
+      return accessFor(Stmt, Factor) != nullptr;
+    });
     if (!Sum)
       continue;
     ProductCandidate Product;
@@ -133,25 +84,4 @@ polycover::productsIn(ScopStmt &Stmt, const OperandMap &Operands) {
       Products.push_back(std::move(Product));
   }
   return Products;
-}
-
-bool polycover::mayHoldProduct(const Function &F) {
-  auto &Body = const_cast<Function &>(F);
-  std::optional<LoopInfo> Loops;
-  return any_of(instructions(Body), [&](Instruction &I) {
-    auto IsRead = [](Value *Factor) {
-      Value *Left = nullptr, *Right = nullptr;
-      return isa<LoadInst>(withoutConversions(Factor)) ||
-             matchProduct(Factor, Left, Right);
-    };
-    auto IsStored = [](const User *U) {
-      return isa<StoreInst, PHINode, TruncInst, FPTruncInst>(U);
-    };
-    std::optional<Update> Sum = matchUpdate(&I);
-    if (!Sum || none_of(Sum->Factors, IsRead) || none_of(I.users(), IsStored))
-      return false;
-    if (!Loops)
-      Loops.emplace(DominatorTree(Body));
-    return Loops->getLoopDepth(I.getParent()) >= 3;
-  });
 }

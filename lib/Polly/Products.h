@@ -21,9 +21,6 @@ using OperandMap =
 std::vector<ProductCandidate> productsIn(polly::ScopStmt &Stmt,
                                          const OperandMap &Operands);
 
-/// Whether \p F multiplies and accumulates in a nest of three loops or more.
-bool mayHoldProduct(const llvm::Function &F);
-
 } // namespace polycover
 
 #endif // POLYCOVER_LIB_POLLY_PRODUCTS_H

@@ -43,6 +43,15 @@ void flat(long n, long m, long p, int *restrict C, int *A, int *B) {
         C[i * m + j] += A[i * p + k] * B[k * m + j];
 }
 
+// CHECK: from_zero: C += A * B
+void from_zero(MATRICES) {
+  FOR(i) FOR(j) {
+    double s = 0;
+    FOR(k) s += A[i][k] * B[k][j];
+    C[i][j] = s;
+  }
+}
+
 void transposed(MATRICES) { FOR(i) FOR(j) SUM(A[i][k] * B[j][k]) }
 void diagonal(MATRICES) { FOR(i) FOR(j) SUM(A[k][k] * B[k][j]) }
 void added(MATRICES) { FOR(i) FOR(j) SUM(A[i][k] + B[k][j]) }

@@ -31,14 +31,18 @@ CoveragePass::CoveragePass(PollyOptions Polly, CheckOptions Options)
     : Polly(std::move(Polly)), Options(std::move(Options)),
       Totals(std::make_shared<Statistics>()) {}
 
-CheckOptions CoveragePass::optionsFor(LLVMContext &Context) const {
-  CheckOptions Needed = Options;
-  // In a plain compile, only the checks that can warn are worth their time.
-  if (!AreStatisticsEnabled() &&
-      !OptimizationRemarkEmitter::allowExtraAnalysis(Context, CoveragePassName))
-    Needed.Enabled.Overlap = Needed.Enabled.DeadWrites = Needed.Enabled.Matmul =
-        false;
-  return Needed;
+template <typename IRUnit>
+Expected<std::vector<UnitResult>> CoveragePass::check(const IRUnit &IR) const {
+  if (AreStatisticsEnabled() || OptimizationRemarkEmitter::allowExtraAnalysis(
+                                    IR.getContext(), CoveragePassName))
+    return checkIR(IR, Polly, Options);
+  // In a plain compile, only what can warn is worth its time.
+  PollyOptions Narrow = Polly;
+  Narrow.Scope = FunctionScope::PossibleFaults;
+  CheckOptions Failing = Options;
+  Failing.Enabled.Overlap = Failing.Enabled.DeadWrites =
+      Failing.Enabled.Matmul = false;
+  return checkIR(IR, Narrow, Failing);
 }
 
 namespace {
@@ -121,12 +125,12 @@ void CoveragePass::report(Expected<std::vector<UnitResult>> Units,
 }
 
 PreservedAnalyses CoveragePass::run(Module &M, ModuleAnalysisManager &) {
-  report(checkIR(M, Polly, optionsFor(M.getContext())),
-         SmallVector<const Function *>(make_pointer_range(M)), M.getContext());
+  report(check(M), SmallVector<const Function *>(make_pointer_range(M)),
+         M.getContext());
   return PreservedAnalyses::all();
 }
 
 PreservedAnalyses CoveragePass::run(Function &F, FunctionAnalysisManager &) {
-  report(checkIR(F, Polly, optionsFor(F.getContext())), &F, F.getContext());
+  report(check(F), &F, F.getContext());
   return PreservedAnalyses::all();
 }

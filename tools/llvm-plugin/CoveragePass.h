@@ -28,7 +28,8 @@ public:
   static bool isRequired() { return true; }
 
 private:
-  CheckOptions optionsFor(llvm::LLVMContext &Context) const;
+  template <typename IRUnit>
+  llvm::Expected<std::vector<UnitResult>> check(const IRUnit &IR) const;
   void report(llvm::Expected<std::vector<UnitResult>> Units,
               llvm::ArrayRef<const llvm::Function *> Functions,
               llvm::LLVMContext &Context);

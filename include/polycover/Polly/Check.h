@@ -9,6 +9,7 @@
 
 #include "polycover/Analysis/Options.h"
 #include "polycover/Analysis/Results.h"
+#include "polycover/LLVM/Importer.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -31,10 +32,12 @@ struct PollyOptions {
   std::vector<Phase> Phases;
   /// Where the import looks. If empty, Polly's own options say.
   std::string JSCoPDirectory, JSCoPPostfix;
+  /// What is checked when there are no phases.
+  FunctionScope Scope = FunctionScope::OutsideSystemHeaders;
 };
 
 /// With phases, each SCoP is a unit. Without, each function is one, and Polly
-/// only finds its matrix products. The IR is left as it was.
+/// does not run. The IR is left as it was.
 ///
 /// Polly's options are global, so these must not run on two threads at once.
 llvm::Expected<std::vector<UnitResult>> checkIR(const llvm::Module &M,
