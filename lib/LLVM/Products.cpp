@@ -94,7 +94,8 @@ static SmallVector<const Instruction *> partsOf(const Accumulation &Found,
 }
 
 /// The argument or constant by which \p Address multiplies a subscript.
-static std::string rowLengthIn(const Value *Address) {
+static std::string rowLengthIn(const Value *Address,
+                               const PreparedFunction &F) {
   constexpr size_t MostOperations = 32;
   SmallVector<const Value *> Pending = {Address};
   for (size_t Next = 0; Next < std::min(Pending.size(), MostOperations);
@@ -108,7 +109,7 @@ static std::string rowLengthIn(const Value *Address) {
       if (I->getOpcode() != Instruction::Mul)
         continue;
       if (isa<Argument>(Operand))
-        return spellForIsl(sourceName(*Operand));
+        return spellForIsl(F.nameOf(*Operand));
       if (const auto *Length = dyn_cast<ConstantInt>(Operand))
         return std::to_string(Length->getLimitedValue());
     }
@@ -147,7 +148,7 @@ operandOf(const Instruction &Part, const FunctionImport &Shared) {
     Given.Extents.push_back(
         Declared.Name + "=1048576," +
         (HasRows ? std::to_string(Declared.InnerSizes.front().Scale)
-                 : rowLengthIn(Address)));
+                 : rowLengthIn(Address, Shared.F)));
   }
   std::optional<UserSizes> Sizes =
       expectedToOptional(UserSizes::parse(Shared.Ctx, Given));

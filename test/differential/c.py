@@ -25,7 +25,7 @@ from c_support.oracle import INPUTS, Observation, Recorder, Sizes, llvm_tools, s
 from c_support.sets import Sets
 
 # The greatest share of `unknown` among programs that do not branch on data.
-UNKNOWN_LIMITS = {"source": 1.0, "optimized": 1.0, "polly": 1.0}
+UNKNOWN_LIMITS = {"source": 0.08, "optimized": 0.12, "polly": 0.6}
 
 
 @dataclass

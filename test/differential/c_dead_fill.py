@@ -20,7 +20,7 @@ from c_support.options import argument_parser, batches
 from c_support.oracle import INPUTS, Recorder, llvm_tools, source_of, usual_sizes
 
 # The least share of programs in which the pass has to change a fill.
-FIRING_LIMITS = {"opt": 0.0, "clang": 0.0}
+FIRING_LIMITS = {"opt": 0.33, "clang": 0.33}
 
 PASSED = re.compile(r"!Passed\nPass: +polycover-dead-fill\nName: +(\w+)\n(?s:.*?)Function: +(f\d+)")
 HEADERS = ["-w", "-include", str(INPUTS / "plain.h"), "-include", str(INPUTS / "poisoned.h")]
