@@ -161,6 +161,11 @@ void Planner::decide(const Event &Fill, std::vector<Model> &Ends,
   }
   Result.Plan.Reason = "its result is not used";
   for (auto [In, Acc] : Found) {
+    // The write that stands for both arms of a branch seems to overwrite it.
+    if (Acc->Sure != Certainty::Must) {
+      Result.Plan = {FillPlan::Keep, "it is not certain to run"};
+      return;
+    }
     FillSite Site = siteOf(Fill, *In, Result);
     Site.CanGuard = Found.size() == 1;
     Site.CanShrink &= Found.size() == 1;

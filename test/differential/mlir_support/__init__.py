@@ -1,0 +1,1 @@
+"""Random MLIR programs, and what running them shows."""
