@@ -19,6 +19,7 @@ polycover_add_library(MLIR SOURCES
   Memory.cpp
   Names.cpp
   Query.cpp
+  Rows.cpp
   TensorEnds.cpp
   Tensors.cpp
   Trace.cpp

@@ -4,18 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// An isl operation costs microseconds, so linear constraints are gathered as
-// rows of integers and handed over in one call, which is skipped if the same
-// rows were seen before.
+// What is convex goes to isl as Rows, in one call that is skipped if the same
+// rows were seen before. The rest is built from piecewise functions.
 //
 //===----------------------------------------------------------------------===//
 
 #include "IslBuilder.h"
+#include "Rows.h"
 #include "polycover/Support/Budget.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
-#include "isl/mat.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -42,53 +41,7 @@ bool isPiecewiseAffine(const Atom &Of) {
          }) <= 1;
 }
 
-static isl_space *makeSpace(isl::ctx Ctx, unsigned Placeholders,
-                            const AtomList &Parameters) {
-  isl_space *Space =
-      isl_space_params_alloc(Ctx.get(), Placeholders + Parameters.size());
-  for (unsigned Index : seq(Placeholders))
-    Space = isl_space_set_dim_name(Space, isl_dim_param, Index,
-                                   ("#" + std::to_string(Index)).c_str());
-  for (auto [Index, Each] : enumerate(Parameters))
-    Space = isl_space_set_dim_name(Space, isl_dim_param, Placeholders + Index,
-                                   Each->Name.c_str());
-  return Space;
-}
-
 namespace {
-/// Linear constraints, with the columns: constant, parameters, dimensions.
-class Rows {
-public:
-  Rows(const Domain &Where, unsigned Outputs)
-      : Where(Where), Outputs(Outputs),
-        Width(1 + Where.Parameters.size() + Where.Dims.size() + Outputs) {}
-
-  /// \returns false if \p Bound is not a conjunction of linear constraints.
-  bool addBound(const Expr &Bound);
-  bool addSubscript(unsigned Dim, const Expr &Subscript);
-
-  /// Takes out the constants that a pattern can leave open.
-  SmallVector<int64_t, 8> extractConstants();
-  SmallString<256> key() const;
-  isl::map toMap(isl::ctx Ctx) const;
-
-private:
-  struct Row {
-    bool IsEquality = false;
-    bool HasPlaceholder = false;
-    SmallVector<int64_t, 12> Numbers;
-  };
-  bool add(const Expr &Linear);
-  ArrayRef<int64_t> dimsOf(const Row &Each) const {
-    return ArrayRef(Each.Numbers)
-        .slice(1 + Where.Parameters.size(), Where.Dims.size());
-  }
-
-  const Domain &Where;
-  unsigned Outputs, Width;
-  SmallVector<Row, 12> All;
-};
-
 /// Converts expressions on the points of one domain.
 class Converter {
 public:
@@ -114,130 +67,12 @@ private:
 };
 } // namespace
 
-bool Rows::add(const Expr &Linear) {
-  Row New;
-  New.Numbers.resize(Width);
-  New.Numbers[0] = Linear.constant();
-  for (auto [Of, Factor] : Linear.terms()) {
-    size_t Column = find(Where.Parameters, Of) - Where.Parameters.begin();
-    if (Column == Where.Parameters.size())
-      Column += find(Where.Dims, Of) - Where.Dims.begin();
-    if (1 + Column == Width - Outputs)
-      return false;
-    New.Numbers[1 + Column] = Factor;
-  }
-  All.push_back(std::move(New));
-  return !Linear.isLost();
-}
-
-bool Rows::addBound(const Expr &Bound) {
-  constexpr size_t MaxRows = 256;
-  if (Bound.isConstant() && Bound.constant() >= 0)
-    return true;
-  size_t Old = All.size();
-  if (!Bound.isLost() && add(Bound))
-    return true;
-  for (auto [Of, Factor] : Bound.terms()) {
-    if (Of->Kind != AtomKind::Min || Factor < 0 || All.size() > MaxRows)
-      continue;
-    Expr Rest = Bound.plus(-Factor, Expr(*Of));
-    if (addBound(Rest.plus(Factor, Of->Operands[0])) &&
-        addBound(Rest.plus(Factor, Of->Operands[1])))
-      return true;
-    break;
-  }
-  All.truncate(Old);
-  return false;
-}
-
-bool Rows::addSubscript(unsigned Dim, const Expr &Subscript) {
-  if (Subscript.isLost())
-    return true;
-  if (!add(Subscript))
-    return false;
-  All.back().IsEquality = true;
-  All.back().Numbers[Width - Outputs + Dim] = -1;
-  return true;
-}
-
-SmallVector<int64_t, 8> Rows::extractConstants() {
-  // Dimensions that meet in a row, as a tile's do, are projected out much more
-  // easily when their bounds are numbers.
-  SmallVector<bool> IsCoupled(Where.Dims.size());
-  for (const Row &Each : All)
-    if (count_if(dimsOf(Each), [](int64_t Factor) { return Factor; }) > 1)
-      for (auto [Coupled, Factor] : zip(IsCoupled, dimsOf(Each)))
-        Coupled |= Factor != 0;
-  SmallVector<int64_t, 8> Constants;
-  for (Row &Each : All) {
-    bool IsFixed = !Each.IsEquality && Each.Numbers[0] == 0 &&
-                   none_of(dimsOf(Each), [](int64_t X) { return X < 0; });
-    for (auto [Coupled, Factor] : zip(IsCoupled, dimsOf(Each)))
-      IsFixed |= !Each.IsEquality && Coupled && Factor != 0;
-    Each.HasPlaceholder = !IsFixed;
-    if (!IsFixed)
-      Constants.push_back(std::exchange(Each.Numbers[0], 0));
-  }
-  return Constants;
-}
-
-SmallString<256> Rows::key() const {
-  SmallString<256> Key;
-  auto Append = [&](int64_t Number) {
-    if (Number > -128 && Number < 128)
-      return Key.push_back(Number);
-    Key.push_back(-128);
-    Key.append(StringRef(reinterpret_cast<char *>(&Number), sizeof(Number)));
-  };
-  Append(Width);
-  Append(Outputs);
-  Append(Where.Parameters.size());
-  for (const Atom *Each : Where.Parameters)
-    Key.append({Each->Name, " "});
-  for (const Row &Each : All) {
-    Append(Each.IsEquality + 2 * Each.HasPlaceholder);
-    for_each(Each.Numbers, Append);
-  }
-  return Key;
-}
-
-isl::map Rows::toMap(isl::ctx Ctx) const {
-  unsigned Placeholders =
-      count_if(All, [](const Row &Each) { return Each.HasPlaceholder; });
-  unsigned Equalities =
-      count_if(All, [](const Row &Each) { return Each.IsEquality; });
-  isl_mat *Matrices[] = {
-      isl_mat_alloc(Ctx.get(), All.size() - Equalities, Width + Placeholders),
-      isl_mat_alloc(Ctx.get(), Equalities, Width + Placeholders)};
-  unsigned Lines[2] = {}, Next = 0;
-  for (const Row &Each : All) {
-    isl_mat *&Matrix = Matrices[Each.IsEquality];
-    unsigned Line = Lines[Each.IsEquality]++, Column = 0;
-    auto Put = [&](int64_t Number) {
-      Matrix =
-          Number == int(Number)
-              ? isl_mat_set_element_si(Matrix, Line, Column, Number)
-              : isl_mat_set_element_val(Matrix, Line, Column,
-                                        isl_val_int_from_si(Ctx.get(), Number));
-      ++Column;
-    };
-    Put(Each.Numbers[0]);
-    for (unsigned Index : seq(Placeholders))
-      Put(Each.HasPlaceholder && Index == Next);
-    Next += Each.HasPlaceholder;
-    for_each(drop_begin(Each.Numbers), Put);
-  }
-  isl_space *Space = makeSpace(Ctx, Placeholders, Where.Parameters);
-  Space = isl_space_from_domain(isl_space_add_dims(
-      isl_space_set_from_params(Space), isl_dim_set, Where.Dims.size()));
-  return isl::manage(
-      isl_map_from_basic_map(isl_basic_map_from_constraint_matrices(
-          isl_space_add_dims(Space, isl_dim_out, Outputs), Matrices[1],
-          Matrices[0], isl_dim_cst, isl_dim_param, isl_dim_in, isl_dim_out,
-          isl_dim_div)));
-}
-
 isl::pw_aff Converter::value(const Expr &Value) {
+  // This fails, so that the array is given up.
+  if (Value.isLost())
+    return isl::manage(
+        isl_pw_aff_var_on_domain(isl_local_space_from_space(Space.copy()),
+                                 isl_dim_set, Where.Dims.size()));
   isl_aff *Linear =
       isl_aff_val_on_domain(isl_local_space_from_space(Space.copy()),
                             number(Value.constant()).release());
@@ -356,25 +191,97 @@ isl::set IslBuilder::anyElement(unsigned Rank) {
   return isl::set::universe(isl::space(Ctx, 0, Rank));
 }
 
-isl::set IslBuilder::points(const Domain &Where) {
-  Rows Linear(Where, 0);
+/// A counter with few values that is a factor in \p All, or null.
+static const Atom *findCaseCounter(const Domain &Where, ArrayRef<Expr> All,
+                                   SmallPtrSetImpl<const Atom *> &Seen) {
+  for (const Expr &Each : All)
+    for (auto [Of, Factor] : Each.terms()) {
+      if (!(Of->Contents & HasProduct) || is_contained(Where.Dims, Of) ||
+          is_contained(Where.Parameters, Of) || !Seen.insert(Of).second)
+        continue;
+      for (const Expr &Operand : Of->Operands)
+        if (const Atom *Part = Operand.asAtom();
+            Of->Kind == AtomKind::Product && Part->Kind == AtomKind::Counter &&
+            hasFewValues(*Part))
+          return Part;
+      if (const Atom *Inner = findCaseCounter(Where, Of->Operands, Seen))
+        return Inner;
+    }
+  return nullptr;
+}
+
+/// The union over the values of \p Counter. Each case is far simpler than a
+/// piecewise function for each product would make it.
+isl::map IslBuilder::byCases(const Domain &Where, ArrayRef<Expr> Subscripts,
+                             const Atom &Counter) {
+  isl::map All;
+  for (int64_t Value = Counter.Values.Low;
+       Value <= Counter.Values.High && !hasFailed(Ctx); ++Value) {
+    // A dimension or a parameter stays what it is.
+    auto Rule = [&](const Atom &Of) -> std::optional<Expr> {
+      if (&Of == &Counter)
+        return Value;
+      if (is_contained(Where.Dims, &Of) || is_contained(Where.Parameters, &Of))
+        return Expr(Of);
+      return std::nullopt;
+    };
+    Rewriter Fix(Rule);
+    Domain Case{Where.Dims, Where.Parameters,
+                map_to_vector<4>(Where.Bounds, std::ref(Fix))};
+    Case.Bounds.append({Expr(Counter) - Value, Value - Expr(Counter)});
+    isl::map Part = map(Case, map_to_vector<4>(Subscripts, std::ref(Fix)));
+    All = All.is_null() ? Part : All.unite(Part);
+  }
+  return All;
+}
+
+isl::map IslBuilder::map(const Domain &Where, ArrayRef<Expr> Subscripts) {
+  SmallPtrSet<const Atom *, 8> Seen;
+  for (ArrayRef<Expr> Part : {Subscripts, ArrayRef<Expr>(Where.Bounds)})
+    if (const Atom *Counter = findCaseCounter(Where, Part, Seen))
+      return byCases(Where, Subscripts, *Counter);
+  Rows Linear(Where, Subscripts.size());
   Exprs Others;
   for (const Expr &Bound : Where.Bounds)
-    if (!Bound.isLost() && !Linear.addBound(Bound))
+    if (!Linear.addBound(Bound))
       Others.push_back(Bound);
-  isl::set Points = Linear.toMap(Ctx).domain();
-  if (Others.empty())
-    return Points;
+  SmallVector<unsigned> Piecewise;
+  for (auto [Dim, Subscript] : enumerate(Subscripts))
+    if (!Linear.addSubscript(Dim, Subscript))
+      Piecewise.push_back(Dim);
+  isl::map &Known = Maps[Linear.key()];
+  if (Known.is_null())
+    Known = Linear.toMap(Ctx);
+  if (Others.empty() && Piecewise.empty())
+    return Known;
+
+  isl::map Map = Known;
   Converter Convert = converterFor(Ctx, Where);
   for (const Expr &Bound : Others)
-    Points = Points.intersect(Convert.whereNonNegative(Bound));
-  return coalesced(Points);
+    Map = Map.intersect_domain(Convert.whereNonNegative(Bound));
+  for (unsigned Dim : Piecewise) {
+    isl::map One = isl::manage(
+        isl_map_from_pw_aff(Convert.value(Subscripts[Dim]).release()));
+    Map = Map.intersect(
+        isl::manage(isl_map_insert_dims(One.release(), isl_dim_out, 0, Dim))
+            .add_dims(isl::dim::out, Subscripts.size() - Dim - 1));
+  }
+  return coalesced(Map);
+}
+
+isl::set IslBuilder::points(const Domain &Where) {
+  Rows Linear(Where, 0);
+  if (!Linear.addAll(Where.Bounds, {}))
+    return map(Where, {}).domain();
+  isl::set &Known = Points[Linear.key()];
+  if (Known.is_null())
+    Known = Linear.toMap(Ctx).domain();
+  return Known;
 }
 
 isl::set IslBuilder::sizes(const Domain &Where) {
   Rows Linear(Where, 0);
-  if (!all_of(Where.Bounds,
-              [&](const Expr &Bound) { return Linear.addBound(Bound); }))
+  if (!Linear.addAll(Where.Bounds, {}))
     return points(Where).params();
   isl::set &Known = Sizes[Linear.key()];
   if (Known.is_null())
@@ -402,27 +309,13 @@ isl::pw_aff IslBuilder::size(const AtomList &Parameters, const Expr &Size) {
 
 Relation IslBuilder::relation(const Domain &Where, ArrayRef<Expr> Subscripts) {
   Rows Linear(Where, Subscripts.size());
-  if (all_of(Where.Bounds,
-             [&](const Expr &Bound) { return Linear.addBound(Bound); }) &&
-      all_of(enumerate(Subscripts), [&](auto Each) {
-        return Linear.addSubscript(Each.index(), Each.value());
-      })) {
-    SmallVector<int64_t, 8> Constants = Linear.extractConstants();
-    std::shared_ptr<const isl::map> &Pattern = Patterns[Linear.key()];
-    if (!Pattern || Pattern->is_null())
-      Pattern = std::make_shared<isl::map>(Linear.toMap(Ctx));
-    return {Pattern, Constants};
-  }
-
-  isl::set Points = points(Where);
-  isl::map Map = isl::manage(isl_map_from_domain(Points.copy()));
-  Converter Convert = converterFor(Ctx, Where);
-  for (const Expr &Subscript : Subscripts)
-    Map = Subscript.isLost()
-              ? Map.add_dims(isl::dim::out, 1)
-              : Map.flat_range_product(isl::manage(
-                    isl_map_from_pw_aff(Convert.value(Subscript).release())));
-  return coalesced(Map);
+  if (!Linear.addAll(Where.Bounds, Subscripts))
+    return map(Where, Subscripts);
+  SmallVector<int64_t, 8> Constants = Linear.extractConstants();
+  std::shared_ptr<const isl::map> &Pattern = Patterns[Linear.key()];
+  if (!Pattern || Pattern->is_null())
+    Pattern = std::make_shared<isl::map>(Linear.toMap(Ctx));
+  return {Pattern, Constants};
 }
 
 } // namespace polycover::tracing

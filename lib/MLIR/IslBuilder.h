@@ -46,11 +46,17 @@ public:
   isl::pw_aff size(const AtomList &Parameters, const Expr &Size);
   /// { Instance[] -> Element[] }. A lost subscript can be anything.
   Relation relation(const Domain &Where, llvm::ArrayRef<Expr> Subscripts);
+  /// The same without a pattern. Equal maps that are convex are one object.
+  isl::map map(const Domain &Where, llvm::ArrayRef<Expr> Subscripts);
 
 private:
+  isl::map byCases(const Domain &Where, llvm::ArrayRef<Expr> Subscripts,
+                   const Atom &Counter);
+
   isl::ctx Ctx;
   llvm::StringMap<std::shared_ptr<const isl::map>> Patterns;
-  llvm::StringMap<isl::set> Sizes;
+  llvm::StringMap<isl::map> Maps;
+  llvm::StringMap<isl::set> Points, Sizes;
   llvm::StringMap<isl::pw_aff> Values;
 };
 

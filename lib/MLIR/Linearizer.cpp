@@ -74,6 +74,14 @@ bool Linearizer::holds(const Expr &A, const Exprs &Bounds) {
     return false;
   SaveAndRestore<unsigned> Deeper(Depth, Depth + 1);
   Where.Bounds.push_back(-resolveBound(A, Bounds) - 1);
+  // A proof by cases would cost more than it is worth.
+  forEachAtom(Where.Bounds, [&](const Atom &Of) {
+    if (Of.Kind == AtomKind::Product)
+      Where.Dims.push_back(&Of);
+  });
+  for (const Atom *Product : Where.Dims)
+    append_range(Where.Bounds, boundsOf(*Product));
+  erase_if(Where.Bounds, std::mem_fn(&Expr::isLost));
   classifyExactly(Exprs(Where.Bounds), Where);
   return isEmpty(Bench.Isl.points(Where));
 }
@@ -226,7 +234,7 @@ void Linearizer::proposeSplit(const Expr &Quotient, const Exprs &Bounds) {
       return Found == Bounds.end() ? Expr::lost() : *Found;
     };
     Expr Trips = BoundWith(1) + BoundWith(-1) + 1;
-    if (!Trips.has(HasProduct))
+    if (!Trips.has(HasProduct) && polynomialQuotient(Trips, Divisor).is(0))
       return;
     // With a divisor of 0 the two loops are empty, so the one must be too.
     Expr Beyond = Trips - polynomialQuotient(Trips, Divisor) * Divisor;

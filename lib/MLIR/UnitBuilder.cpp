@@ -313,11 +313,10 @@ std::vector<ProductCandidate> UnitBuilder::makeProducts() {
     Where.Bounds.clear();
     for (const Update::Operand *Operand : Operands) {
       const View &Through = *Operand->Through;
-      New.Operands.push_back(
-          {Through.Storage ? nameOf(*Through.Storage)
-                           : Bench.Names.of(Through.Name),
-           AccessKind::Read,
-           Bench.Isl.relation(Where, Operand->Subscripts).get()});
+      New.Operands.push_back({Through.Storage ? nameOf(*Through.Storage)
+                                              : Bench.Names.of(Through.Name),
+                              AccessKind::Read,
+                              Bench.Isl.map(Where, Operand->Subscripts)});
     }
     New.Operands.push_back(New.Operands.front());
     New.Operands.back().Kind = AccessKind::Write;

@@ -72,11 +72,14 @@ void Validity::convert(Condition &Each) {
   });
   bool Runs = Linear.classifyExactly(Exprs(Where.Bounds), Where) &&
               !mayNotRun(Source.Where);
-  bool IsExact = Linear.classifyExactly(Bounds, Where);
+  Linear.classifyExactly(Bounds, Where);
   // Data can be whatever lets the run go on.
   bool IsFree = all_of(drop_begin(Where.Dims, Counters),
                        [](const Atom *Of) { return Of->IsData; });
 
+  bool HasLost = any_of(Bounds, std::mem_fn(&Expr::isLost));
+  erase_if(Bounds, std::mem_fn(&Expr::isLost));
+  erase_if(Where.Bounds, std::mem_fn(&Expr::isLost));
   isl::set Reached = Bench.Isl.points(Where);
   append_range(Where.Bounds, Bounds);
   isl::set Passed = Bench.Isl.points(Where);
@@ -88,8 +91,8 @@ void Validity::convert(Condition &Each) {
     isl::set Failed = WithoutData(Reached).subtract(WithoutData(Passed));
     (Runs ? Each.RuledOut : Each.Doubtful) = coalesced(Failed.params());
   }
-  if (!IsFree || (!IsExact && any_of(Bounds, std::mem_fn(&Expr::isLost))))
-    Each.Doubtful = (IsFree ? Reached : Reached.subtract(Passed)).params();
+  if (!IsFree || HasLost)
+    Each.Doubtful = (HasLost ? Reached : Reached.subtract(Passed)).params();
   Each.IsConverted = !hasFailed(Bench.Isl.ctx());
 }
 

@@ -1,9 +1,9 @@
 """Checks the kernels after an upstream schedule, at each step of their lowering.
 
-usage: pipelines.py POLYCOVER SCHEDULE...
+usage: pipelines.py POLYCOVER SCHEDULE[:LAST_STEP]...
 
-Prints each array that is written and is not full, each failing finding, and the number of arrays
-that are full.
+Prints each failing finding, the number of arrays that are full, and, once unused tensors have been
+cleaned away, each array that is written and is not full.
 """
 
 import json
@@ -24,7 +24,7 @@ STEPS = {
 
 def main() -> None:
     polycover, *schedules = sys.argv[1:]
-    for schedule in schedules:
+    for schedule, _, last in (each.partition(":") for each in schedules):
         text = (HERE / "kernels.mlir").read_text()
         first = [
             f"--transform-preload-library=transform-library-paths={HERE}/schedules.mlir",
@@ -36,16 +36,20 @@ def main() -> None:
             done = subprocess.run(
                 [polycover, "--format=json", "-"], input=text, capture_output=True, text=True
             )
+            if done.returncode not in (0, 1):
+                sys.exit(done.stderr)
             full = 0
             for unit in json.loads(done.stdout)["units"]:
                 for array in unit["arrays"]:
                     full += array["coverage"] == "full"
                     said = [each["message"] for each in array["findings"] if each["fails"]]
-                    if array["coverage"] not in ("full", "read-only"):
+                    if array["coverage"] not in ("full", "read-only") and step != "tensors":
                         said.append(f"{array['coverage']} {array.get('reason', '')}")
                     for each in said + array.get("skipped", []):
                         print(f"{schedule} {step} {unit['name']} {array['name']}: {each}")
             print(f"{schedule} {step}: {full} full", flush=True)
+            if step == last:
+                break
 
 
 if __name__ == "__main__":
