@@ -26,7 +26,7 @@ namespace {
 class ArrayImporter {
 public:
   ArrayImporter(const FunctionImport &Shared, const Root &Array,
-                ArrayUses Uses);
+                const ArrayUses &Uses, Complexity &Tangle);
 
   void run(ImportedArray &Result);
 
@@ -48,7 +48,7 @@ private:
   const FunctionImport &Shared;
   const Root &Array;
   const Storage &Declared;
-  ArrayUses Uses;
+  const ArrayUses &Uses;
   Terms Atoms;
   Evaluator Eval;
 
@@ -74,11 +74,10 @@ private:
 } // namespace
 
 ArrayImporter::ArrayImporter(const FunctionImport &Shared, const Root &Array,
-                             ArrayUses Uses)
-    : Shared(Shared), Array(Array), Declared(Array.Declared),
-      Uses(std::move(Uses)), Atoms(Shared.Ctx, Shared.Graph.deepestNest()),
-      Eval(Shared.F, Shared.Graph, Shared.Tangle, Atoms, Shared.Sizes,
-           *Array.Pointer,
+                             const ArrayUses &Uses, Complexity &Tangle)
+    : Shared(Shared), Array(Array), Declared(Array.Declared), Uses(Uses),
+      Atoms(Shared.Ctx, Shared.Graph.deepestNest()),
+      Eval(Shared.F, Shared.Graph, Tangle, Atoms, Shared.Sizes, *Array.Pointer,
            isRewriting() ? Allocations::MayFail : Allocations::Succeed) {}
 
 /// The first `memset` outside loops, whose length suggests a shape.
@@ -132,17 +131,34 @@ void ArrayImporter::excludeFailures(bool InLoops) {
   SmallVector<const Value *> Sizes;
   for (AtomId Id : Runs.Parameters)
     Sizes.push_back(Atoms[Id].Origin);
+  constexpr unsigned MaxFailures = 6;
+  unsigned Seen = 0;
   auto Exclude = [&](Evaluator::Block At, const Value &Condition,
                      function_ref<isl::set()> Failing) {
     const Loop *L = Shared.Graph.loopOf(At);
     if ((L != nullptr) != InLoops || !mayDependOnSizes(Condition, Sizes) ||
         hasFailed(Shared.Ctx))
       return;
-    isl::set Points = Failing().intersect(Eval.pointsOf(At));
+    Complexity &Tangle = Eval.complexity();
+    if (!Tangle.isAmple() &&
+        (Tangle.dependsOnData(Condition) || ++Seen > MaxFailures)) {
+      if (Seen > MaxFailures)
+        Doubtful = Atoms.everywhere();
+      return;
+    }
+    isl::set Points = Failing();
+    if (isEmpty(Points.intersect(Eval.context())))
+      return;
+    Points = Points.intersect(Eval.pointsOf(At));
     Symbols Locals = Terms::symbolsOf(Points);
     erase_if(Locals, [&](AtomId Id) { return !Atoms[Id].Scope || !L; });
     isl::set Sometime =
         resized(resized(forSome(Points, Locals), 0), numDims(Points));
+    if (Locals.empty() &&
+        isl_set_n_basic_set(Runs.Valid.get()) > Tangle.maxPieces()) {
+      Doubtful = Doubtful.unite(Sometime);
+      return;
+    }
     if (Locals.empty()) {
       Runs.Valid = coalesced(Runs.Valid.subtract(Sometime));
       return;
@@ -452,6 +468,11 @@ void ArrayImporter::run(ImportedArray &Result) {
     return;
   }
   findValidRuns();
+  if (isEmpty(Made)) {
+    Result.IsNeverMade = true;
+    Result.Model.Obstacle = "no run gets to its allocation";
+    return;
+  }
   focus();
   isl::set Before = Runs.Valid, DoubtfulBefore = Doubtful;
   do {
@@ -512,6 +533,26 @@ static void addObservers(ArrayUses &Uses, const Root &Array,
                               mayTouch(I, AccessKind::Read)});
 }
 
+/// \returns the obstacle, if there is one.
+static std::string attempt(const FunctionImport &Shared, const Root &Array,
+                           const ArrayUses &Uses, Complexity &Tangle,
+                           ImportedArray &Result) {
+  // Where data decides much, more work rarely brings an answer. Many accesses
+  // may take time in proportion.
+  constexpr uint64_t TouchesPerBudget = 1000;
+  uint64_t Share = Tangle.isAmple()    ? (Shared.OnlyFaults ? 4 : 1)
+                   : Shared.OnlyFaults ? 100
+                                       : 10;
+  Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
+                               divideCeil(Shared.Options.Budget, Share),
+                               1 + Uses.Touches.size() / TouchesPerBudget));
+  Result = {{Array.Declared.Name, Array.Declared.Loc, Array.Declared.IsFresh}};
+  ArrayImporter(Shared, Array, Uses, Tangle).run(Result);
+  return Limit.spent()    ? "the work budget is spent; --budget raises it"
+         : Limit.failed() ? "isl failed on it"
+                          : Result.Model.Obstacle;
+}
+
 ImportedArray polycover::importArray(const FunctionImport &Shared,
                                      const Root &Array) {
   const Storage &Declared = Array.Declared;
@@ -531,16 +572,14 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
     addObservers(Uses, Array, Shared.F.function());
 
   std::string Obstacle = Shared.Graph.obstacle().str();
+  if (Obstacle.empty() && !Shared.OnlyFaults && Shared.Aim == Purpose::Check)
+    Obstacle = hopelessBecause(Shared, Array, Uses);
   if (Obstacle.empty()) {
-    // A large function may take time in proportion.
-    constexpr uint64_t TouchesPerBudget = 1000;
-    Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
-                                 Shared.Options.Budget,
-                                 1 + Uses.Touches.size() / TouchesPerBudget));
-    ArrayImporter(Shared, Array, std::move(Uses)).run(Result);
-    Obstacle = Limit.spent()    ? "the work budget is spent; --budget raises it"
-               : Limit.failed() ? "isl failed on it"
-                                : Result.Model.Obstacle;
+    Obstacle = attempt(Shared, Array, Uses, Shared.Tangle, Result);
+    if (Result.IsNeverMade && Obstacle == Result.Model.Obstacle)
+      return Result;
+    if (!Obstacle.empty() && !Shared.OnlyFaults)
+      Obstacle = attempt(Shared, Array, Uses, Shared.RoughTangle, Result);
   }
   if (!Obstacle.empty()) {
     Result = {{Declared.Name, Declared.Loc, Declared.IsFresh}};

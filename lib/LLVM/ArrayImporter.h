@@ -24,7 +24,8 @@ enum class Purpose {
 struct FunctionImport {
   const PreparedFunction &F;
   const Flow &Graph;
-  Complexity &Tangle;
+  /// For each Effort.
+  Complexity &Tangle, &RoughTangle;
   UseFinder &Finder;
   isl::ctx Ctx;
   const UserSizes &Sizes;
@@ -36,6 +37,7 @@ struct FunctionImport {
 
 struct ImportedArray {
   Array Model;
+  bool IsNeverMade = false;
   /// For each access, its instruction in the prepared function.
   std::vector<const llvm::Instruction *> Instructions;
   /// For Purpose::Rewrite; see FillOrigin and RewritableUnit.

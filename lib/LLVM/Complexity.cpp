@@ -12,19 +12,33 @@
 using namespace llvm;
 using namespace polycover;
 
-/// A small function can afford more splits than one with many blocks.
-static constexpr size_t FewBlocks = 64;
-static constexpr unsigned SplitsIfSmall = 5, SplitsIfLarge = 3;
 static constexpr unsigned MaxDepth = 400;
+static constexpr size_t FewDataBranches = 8, FewBlocks = 200;
 
-Complexity::Complexity(const PreparedFunction &F, const Flow &Graph)
-    : Graph(Graph),
-      MaxSplits(F.function().size() <= FewBlocks ? SplitsIfSmall
-                                                 : SplitsIfLarge) {
+Complexity::Complexity(const PreparedFunction &F, const Flow &Graph,
+                       Effort Level)
+    : Graph(Graph), IsAmple(Level == Effort::Normal),
+      MaxSplits(IsAmple ? 6 : 1), MaxPieces(IsAmple ? 40 : 2) {
   for (const Root &Array : F.roots())
     if (Array.Declared.Bytes)
       for (const Value *Factor : Array.Declared.Bytes->Factors)
         findSizes(*Factor, 0);
+  if (!IsAmple || !Graph.obstacle().empty())
+    return;
+  auto BranchesOnData = [&](const BasicBlock &B) {
+    const Instruction *Jump = B.getTerminator();
+    return isa<BranchInst, SwitchInst>(Jump) && Jump->getNumSuccessors() > 1 &&
+           !isa<PHINode>(Jump->getOperand(0)) &&
+           dependsOnData(*Jump->getOperand(0));
+  };
+  if (F.function().size() <= FewBlocks &&
+      size_t(count_if(F.function(), BranchesOnData)) <= FewDataBranches)
+    return;
+  IsAmple = false;
+  MaxSplits = 3;
+  MaxPieces = 6;
+  Values.clear();
+  Ways.clear();
 }
 
 void Complexity::findSizes(const Value &V, unsigned Level) {

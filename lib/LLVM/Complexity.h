@@ -18,11 +18,20 @@
 
 namespace polycover {
 
+/// How much is evaluated. A second attempt at an array settles for less.
+enum class Effort { Normal, Least };
+
 class Complexity {
 public:
   using Block = const llvm::BasicBlock *;
 
-  Complexity(const PreparedFunction &F, const Flow &Graph);
+  Complexity(const PreparedFunction &F, const Flow &Graph, Effort Level);
+
+  /// A small function can afford more than one with many blocks.
+  bool isAmple() const { return IsAmple; }
+  /// How many pieces a condition or a value may have before it becomes a
+  /// symbol.
+  int maxPieces() const { return MaxPieces; }
 
   bool isOpaque(const llvm::Value &V) { return ofValue(V).IsOpaque; }
   /// Whether the way to \p B from its dominator \p From in one region is.
@@ -56,7 +65,9 @@ private:
   bool endsOnData(const llvm::Loop &L);
 
   const Flow &Graph;
-  unsigned MaxSplits = 0;
+  bool IsAmple;
+  unsigned MaxSplits;
+  int MaxPieces;
   unsigned Depth = 0;
   llvm::DenseSet<const llvm::Value *> Sizes;
   llvm::DenseMap<const llvm::Value *, Tally> Values;

@@ -25,8 +25,8 @@ static isl::set tidy(const isl::set &Set) {
   return isl_set_n_basic_set(Set.get()) > 1 ? coalesced(Set) : Set;
 }
 
-static bool isTooComplex(const isl::set &Set) {
-  return isl_set_n_basic_set(Set.get()) > MaxPieces;
+bool Evaluator::isTooComplex(const isl::set &Set) const {
+  return isl_set_n_basic_set(Set.get()) > Tangle.maxPieces();
 }
 
 /// Where a new Boolean symbol for \p V is \p Wanted.

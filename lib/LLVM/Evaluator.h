@@ -214,12 +214,14 @@ private:
   isl::set reach(Block B, Block From);
   isl::set reach(Edge E, Block From);
   isl::set knownAt(Block B);
+  bool isTooComplex(const isl::set &Set) const;
   isl::set withRanges(const isl::set &Points) const;
 
   // Loops.cpp
   Term recurrence(const llvm::PHINode &Phi);
   std::optional<Integer> usualStep(const Polynomial &Step,
                                    const llvm::PHINode &Phi);
+  Term delayed(const llvm::PHINode &Phi, const Polynomial &Next);
   Term withShortLastStep(const llvm::PHINode &Phi, const Integer &Step);
   Term byIteration(Term X, Block At);
   LoopSummary summaryOf(const llvm::Loop &L);
@@ -263,8 +265,6 @@ private:
 inline constexpr unsigned MaxRestarts = 4;
 /// How deep evaluation may recurse before it settles for a symbol.
 inline constexpr unsigned MaxEvaluationDepth = 300;
-/// How many pieces a condition or a value may have before it becomes a symbol.
-inline constexpr int MaxPieces = 40;
 
 } // namespace polycover
 

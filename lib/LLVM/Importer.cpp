@@ -76,18 +76,19 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
     if (Workspace::canCopy(*F)) {
       PreparedFunction Prepared(Space, *F, Described);
       Flow Graph(Prepared, FailingRuns::DoNotCount);
-      Complexity Tangle(Prepared, Graph);
-      FunctionImport Shared{Prepared,
-                            Graph,
-                            Tangle,
-                            Finder,
-                            Ctx,
-                            *Sizes,
-                            Options,
-                            Purpose::Check,
-                            Scope == FunctionScope::PossibleFaults};
+      Complexity Tangle(Prepared, Graph, Effort::Normal),
+          Rough(Prepared, Graph, Effort::Least);
+      FunctionImport Shared{
+          Prepared,       Graph,
+          Tangle,         Rough,
+          Finder,         Ctx,
+          *Sizes,         Options,
+          Purpose::Check, Scope == FunctionScope::PossibleFaults};
       for (const Root &Array : Prepared.roots())
-        Model.Arrays.push_back(importArray(Shared, Array).Model);
+        // A callee may allocate on a path that this caller never takes.
+        if (ImportedArray Next = importArray(Shared, Array);
+            !Next.IsNeverMade || Prepared.originalOf(*Array.Pointer))
+          Model.Arrays.push_back(std::move(Next.Model));
       if (Options.Enabled.Matmul)
         Model.Products = findProducts(Shared);
     } else {
@@ -146,8 +147,9 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
   UserSizes NoSizes;
   CheckOptions Options;
   Options.Budget = Operations;
-  Complexity Tangle(Prepared, Graph);
-  FunctionImport Shared{Prepared, Graph,   Tangle,  Finder,
+  Complexity Tangle(Prepared, Graph, Effort::Normal),
+      Rough(Prepared, Graph, Effort::Least);
+  FunctionImport Shared{Prepared, Graph,   Tangle,  Rough,           Finder,
                         Ctx,      NoSizes, Options, Purpose::Rewrite};
 
   auto OriginalOf = [&](const Value &V) {

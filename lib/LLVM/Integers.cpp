@@ -47,6 +47,7 @@ Term Evaluator::valueOf(const Value &V) {
                     ? unknown(V)
                     : compute(V);
   if (Result.Value.summands().size() > MaxSummands ||
+      Atoms.piecesOf(Result.Value) > 2 * Tangle.maxPieces() ||
       Result.Range.High - Result.Range.Low > powerOfTwo(4 * MaxBits))
     Result = unknown(V);
   if (ExpandsShortLoops && !Result.Value.isAffine() && isa<Instruction>(V))
@@ -153,7 +154,7 @@ Term Evaluator::merge(const PHINode &Phi) {
     if (!isa<UndefValue>(Input) &&
         Phi.getBasicBlockIndex(Phi.getIncomingBlock(Index)) == int(Index))
       Inputs.push_back({Index, valueAt(*Input, Phi.getParent())});
-  if (Inputs.empty() || Inputs.size() > MaxPieces)
+  if (Inputs.empty() || int(Inputs.size()) > Tangle.maxPieces())
     return unknown(Phi);
   Term Same = Inputs.front().second;
   if (all_of(Inputs, [&](const auto &Input) {
@@ -182,7 +183,7 @@ Term Evaluator::address(const GEPOperator &Step, Block At) {
                                       : valueAt(*Index, At);
     Sum = Sum + Each.Value * toInteger(Scale);
   }
-  return term(std::move(Sum));
+  return term(Sum.reduced(Bits));
 }
 
 static Term combine(unsigned Opcode, const Term &Left, const Term &Right) {
@@ -220,6 +221,8 @@ Term Evaluator::arithmetic(const Instruction &I, unsigned Opcode,
   else if (isa<OverflowingBinaryOperator>(I) && I.hasNoUnsignedWrap() &&
            Unsigned.contains(A.Range) && Unsigned.contains(B.Range))
     Result.Range = Result.Range.within(Unsigned);
+  else if (Polynomial Small = Result.Value.reduced(Bits); Small != Result.Value)
+    return term(std::move(Small));
   return term(std::move(Result.Value), Result.Range);
 }
 
@@ -261,6 +264,19 @@ Term Evaluator::division(const Instruction &I) {
   if (Divisor && *Divisor == 0)
     return unknown(I);
   Term A = numberAt(*I.getOperand(0), How, At);
+  // `(i + k) % n` is one of two cases if it wraps around at most once.
+  if (!Divisor && IsRemainder && Graph.loopOf(At) && A.Value.isAffine() &&
+      B.Value.isAffine() && !Tangle.dependsOnData(I)) {
+    Interval Natural = Interval::ofUnsigned(MaxBits);
+    Guess::Site Once{&I, Guess::IsWithinTurn};
+    Term Beyond = term(A.Value - B.Value);
+    if (takeToLieIn(A, Natural, Once, At) &&
+        takeToLieIn(term(B.Value - Beyond.Value - 1), Natural, Once, At)) {
+      isl::set Wraps = whereNonNegative(Beyond, At);
+      return term(choose({{Wraps.complement(), A}, {Wraps, Beyond}}, At).Value,
+                  {Integer(0), std::max(B.Range.High - 1, Integer(0))});
+    }
+  }
   if (!Divisor) {
     // The symbol is shared, so its range rests on nothing that holds only here.
     Interval Range =

@@ -46,6 +46,22 @@ std::optional<Integer> Evaluator::usualStep(const Polynomial &Step,
   return *Constants.begin();
 }
 
+/// The value of \p Phi if \p Next, which has no symbol of its loop, is that of
+/// the next iteration.
+Term Evaluator::delayed(const PHINode &Phi, const Polynomial &Next) {
+  const Loop &L = *Graph.loopOf(Phi.getParent());
+  unsigned Dimension = depthOf(&L) - 1;
+  Polynomial Counter = Terms::counter(Dimension);
+  Term First = valueAt(*Phi.getIncomingValueForBlock(L.getLoopPreheader()),
+                       L.getLoopPreheader());
+  Polynomial Later = Atoms.substitute(Next, Dimension, Counter - 1, &L);
+  if (Atoms.substitute(Later, Dimension, 0, &L) == First.Value)
+    return term(Later);
+  return choose({{Atoms.whereNonNegative(Counter - 1), term(Later)},
+                 {Atoms.whereNonNegative(Polynomial() - Counter), First}},
+                Phi.getParent());
+}
+
 /// Guesses that \p Phi has grown by \p Step in each iteration that is
 /// completed. Its value is then one step, whatever that is, past the iteration
 /// before.
@@ -65,11 +81,7 @@ Term Evaluator::withShortLastStep(const PHINode &Phi, const Integer &Step) {
   if (any_of(Atoms.symbolsOf(Next),
              [&](AtomId Id) { return L.contains(Atoms[Id].Scope); }))
     return unknown(Phi);
-  Term Result =
-      choose({{Atoms.whereNonNegative(Counter - 1),
-               term(Atoms.substitute(Next, Dimension, Counter - 1, &L))},
-              {Atoms.whereNonNegative(Polynomial() - Counter), First}},
-             Phi.getParent());
+  Term Result = delayed(Phi, Next);
   Guesses.push_back({{&Phi, Guess::HasUsualStep},
                      Result.Value - Regular,
                      {},
@@ -94,6 +106,11 @@ Term Evaluator::recurrence(const PHINode &Phi) {
                       L.getLoopLatch());
   Polynomial Step = Next.Value - Current.Value;
   if (Atoms.varies(Step, L)) {
+    if (none_of(Atoms.symbolsOf(Next.Value),
+                [&](AtomId Other) { return L.contains(Atoms[Other].Scope); })) {
+      Known.forgetSince(Before);
+      return delayed(Phi, Next.Value);
+    }
     std::optional<Integer> Usual = usualStep(Step, Phi);
     if (!Usual)
       return Current;

@@ -64,14 +64,27 @@ Factors Measure::leaf(const Polynomial &Value) {
   return {Integer(1), {Value}};
 }
 
-/// Whether \p V is a count or a multiple of one, rather than a part of a
-/// difference that an optimizer has rearranged.
-static bool isNaturalPart(const Value &V) {
-  const Value *Count = nullptr;
-  if (match(&V, m_CombineOr(m_c_Mul(m_Value(Count), m_StrictlyPositive()),
-                            m_Shl(m_Value(Count), m_Value()))))
-    return isNaturalPart(*Count);
-  return isa<SExtInst>(V) || match(&V, m_Exact(m_Value()));
+/// An unsigned sum wraps if a summand is negative, and no factor of a summand
+/// may be negative either.
+void Measure::limitSummands(const Value &V, Evaluator::Block At,
+                            unsigned Depth) {
+  const auto *Sum = dyn_cast<BinaryOperator>(&V);
+  if (!Sum || Sum->getOpcode() != Instruction::Add ||
+      Depth > MaxFactorDepth / 2 || V.getType()->getIntegerBitWidth() < 32 ||
+      match(Sum->getOperand(1), m_Negative()))
+    return;
+  for (const Value *Summand : Sum->operands()) {
+    const Value *A = nullptr, *B = nullptr;
+    // An optimizer turns differences into sums of parts that may be negative.
+    if (match(Summand, m_Mul(m_Value(A), m_Value(B)))
+            ? !match(B, m_Negative()) &&
+                  (!isa<Constant>(B) || !Sum->hasNoSignedWrap())
+            : !Sum->hasNoSignedWrap() && (!isa<BinaryOperator>(Summand) ||
+                                          match(Summand, m_Exact(m_Value()))))
+      factorize(*Summand, At, Depth + 1);
+    else
+      limitSummands(*Summand, At, Depth + 1);
+  }
 }
 
 /// In `(n + 2) / 3` and `(n + 7) & ~7`, the sum is a part of the size too.
@@ -124,17 +137,8 @@ Factors Measure::factorize(const Value &V, Evaluator::Block At,
     // This is how `new` makes sure that a size that overflows is refused.
     return factorize(*A, At, Depth + 1);
   } else {
-    if (CanDescend)
-      limitDividends(V, At, Depth);
-    // An unsigned sum wraps if a summand is negative.
-    if (CanDescend && Bits >= 32 && match(&V, m_Add(m_Value(A), m_Value(B))) &&
-        !cast<OverflowingBinaryOperator>(V).hasNoSignedWrap() &&
-        !match(B, m_Negative()))
-      for (const Value *Summand : {A, B})
-        if (Term Part = Eval.valueAt(*Summand, At); Part.Value.isAffine() &&
-                                                    Part.Range.Low < 0 &&
-                                                    isNaturalPart(*Summand))
-          Required = Required.intersect(Atoms.whereNonNegative(Part.Value));
+    limitDividends(V, At, Depth);
+    limitSummands(V, At, Depth);
     Result = leaf(Bits < 32 ? Eval.numberAt(V, Reading::Unsigned, At).Value
                             : Eval.valueAt(V, At).Value);
   }

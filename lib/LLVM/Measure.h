@@ -56,6 +56,7 @@ private:
   void limit(const Factors &Part, const Integer &Greatest);
   void limitDividends(const llvm::Value &V, Evaluator::Block At,
                       unsigned Depth);
+  void limitSummands(const llvm::Value &V, Evaluator::Block At, unsigned Depth);
   void finish();
   bool isIndex(const Polynomial &Value, llvm::ArrayRef<Polynomial> Sizes,
                int64_t Slack, const isl::set &Points);

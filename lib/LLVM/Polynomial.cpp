@@ -154,3 +154,14 @@ Polynomial::substitute(function_ref<Polynomial(AtomId)> ValueOf) const {
   }
   return Sum;
 }
+
+Polynomial Polynomial::reduced(unsigned Bits) const {
+  Interval Fits = Interval::ofSigned(Bits);
+  Polynomial Result;
+  for (const auto &[Atoms, Coefficient] : Summands)
+    Result.add(Atoms,
+               Fits.contains({Coefficient, Coefficient})
+                   ? Coefficient
+                   : mod(Coefficient - Fits.Low, powerOfTwo(Bits)) + Fits.Low);
+  return Result;
+}

@@ -87,6 +87,9 @@ public:
   /// multiple of the last summand of \p Divisor, which is affine and not zero.
   std::pair<Polynomial, Polynomial> divide(const Polynomial &Divisor) const;
 
+  /// The congruent polynomial whose coefficients fit in \p Bits signed bits.
+  Polynomial reduced(unsigned Bits) const;
+
   Polynomial substitute(llvm::function_ref<Polynomial(AtomId)> ValueOf) const;
 
 private:

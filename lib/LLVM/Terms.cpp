@@ -79,6 +79,16 @@ Interval Terms::rangeOf(const Polynomial &P) const {
   return Sum;
 }
 
+int64_t Terms::piecesOf(const Polynomial &P) const {
+  // Functions in one term mostly split on the same conditions.
+  int64_t Pieces = 1;
+  for (const Polynomial::Summand &Each : P.summands())
+    for (AtomId Id : Each.first)
+      if (Atoms[Id].Kind == Atom::Function)
+        Pieces += isl_pw_aff_n_piece(Atoms[Id].Value.get()) - 1;
+  return Pieces;
+}
+
 bool Terms::varies(const Polynomial &P, const Loop &L) const {
   auto IsLocal = [&](AtomId Id) { return L.contains(Atoms[Id].Scope); };
   return P.mentions([&](AtomId Id) {

@@ -82,6 +82,8 @@ public:
   static std::string parameterName(AtomId Symbol);
 
   Interval rangeOf(const Polynomial &P) const;
+  /// How many pieces \p P can have in isl.
+  int64_t piecesOf(const Polynomial &P) const;
 
   /// Whether \p P can differ between iterations of \p L.
   bool varies(const Polynomial &P, const llvm::Loop &L) const;

@@ -113,6 +113,25 @@ bool polycover::mayShowFault(const FunctionImport &Shared, const Root &Array,
   });
 }
 
+std::string polycover::hopelessBecause(const FunctionImport &Shared,
+                                       const Root &Array,
+                                       const ArrayUses &Uses) {
+  // A small function may still be partial where the vague writes do not run.
+  if (Shared.Tangle.isAmple() || Array.Declared.IsZeroed ||
+      !Array.Declared.Bytes)
+    return "";
+  std::string Doubt;
+  for (const Touch &Each : Uses.Touches) {
+    if (Each.Kind != AccessKind::Write)
+      continue;
+    if (Each.Doubt.empty())
+      return "";
+    if (Doubt.empty() && !Each.Pointer)
+      Doubt = Each.Doubt;
+  }
+  return Doubt.empty() || mayShowFault(Shared, Array, Uses) ? "" : Doubt;
+}
+
 static bool holdsArray(Type *Ty) {
   if (const auto *Struct = dyn_cast<StructType>(Ty))
     return Struct->getNumElements() == 1 &&

@@ -24,6 +24,11 @@ bool needsCells(const FunctionImport &Shared, const Root &Array,
 bool mayShowFault(const FunctionImport &Shared, const Root &Array,
                   const ArrayUses &Uses);
 
+/// If all writes are vague and one can reach any element, and no fault can be
+/// found either, the reason why the verdict is unknown.
+std::string hopelessBecause(const FunctionImport &Shared, const Root &Array,
+                            const ArrayUses &Uses);
+
 /// Whether \p F, of the source module, could have an array of known extent.
 bool mayHaveExtents(const llvm::Function &F);
 

@@ -295,3 +295,56 @@ float *prefix_sums(const float *in, int n) {
     out[i] = out[i - 1] + in[i];
   return out;
 }
+
+//> out: conditional gap
+float *four_equal_parts(int n) {
+  float *out = NEW(n);
+  int size = n / 4;
+  for (int part = 0; part < 4; part++)
+    for (int i = part * size; i < (part + 1) * size; i++)
+      out[i] = 0;
+  return out;
+}
+
+//> out: full -overlap
+float *rotated(int n, int by) {
+  if (by < 0 || by >= n)
+    return NULL;
+  float *out = NEW(n);
+  for (int i = 0; i < n; i++)
+    out[(i + by) % n] = i;
+  return out;
+}
+
+//> out: full -overlap
+float *one_step_behind(int n) {
+  float *out = NEW(n);
+  for (int i = 1, before = 0; i <= n; before = i++)
+    out[before] = 0;
+  return out;
+}
+
+//> out: full
+float *unsigned_tiles(unsigned n) {
+  float *out = NEW(n);
+  for (unsigned i = 0; i < n; i += 4)
+    memset(out + i, 0, MIN(4, n - i) * sizeof *out);
+  return out;
+}
+
+// The loop never ends for more than 255 elements.
+//> out: unknown
+float *counter_too_narrow(int n) {
+  float *out = NEW(n);
+  for (uint8_t i = 0; i < n; i++)
+    out[i] = 0;
+  return out;
+}
+
+//> out: full
+char *size_rounded_up(size_t n) {
+  char *out = malloc((n + 2) / 3 * 4), *p = out;
+  for (size_t i = 0; i < n; i += 3, p += 4)
+    memset(p, 0, 4);
+  return out;
+}

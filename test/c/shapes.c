@@ -267,3 +267,14 @@ void fill_without_extent(float *restrict dst, const float *src, int w, int h) {
     for (int x = 0; x < w; x++)
       dst[y * w + x] = src[x];
 }
+
+//> out: partial gap
+float *guard_divides(size_t w, size_t h) {
+  if (w == 0 || h > (size_t)-1 / sizeof(float) / w)
+    return NULL;
+  float *out = malloc(w * h * sizeof *out);
+  for (size_t y = 0; y < h; y++)
+    for (size_t x = 1; x < w; x++)
+      out[y * w + x] = 0;
+  return out;
+}

@@ -20,7 +20,8 @@ STB = {
     "stb_perlin": "#define STB_PERLIN_IMPLEMENTATION",
     "stb_rect_pack": "#define STB_RECT_PACK_IMPLEMENTATION",
     "stb_sprintf": "#define STB_SPRINTF_IMPLEMENTATION",
-    "stb_tilemap_editor": "#include <stdlib.h>\n#define STB_TILEMAP_EDITOR_IMPLEMENTATION\n"
+    "stb_tilemap_editor": "#include <stdio.h>\n#include <stdlib.h>\n"
+                          "#define STB_TILEMAP_EDITOR_IMPLEMENTATION\n"
                           "void draw(int, int, int, int, unsigned);\n"
                           "#define STBTE_DRAW_RECT draw\n"
                           "#define STBTE_DRAW_TILE(x, y, id, light, data) draw(x, y, id, light, 0)",
