@@ -112,15 +112,17 @@ void CoveragePass::report(Expected<std::vector<UnitResult>> Units,
                              toString(Units.takeError()));
   Totals->HasRun = true;
   StringMap<const Function *> ByName;
+  const Function *Any = nullptr;
   for (const Function *F : Functions)
     if (!F->isDeclaration())
-      ByName.try_emplace(sourceName(*F), F);
+      Any = ByName.try_emplace(sourceName(*F), F).first->second;
   for (const UnitResult &Unit : *Units) {
     Totals->add(Unit);
     // One of several SCoPs is named "function (region)".
     const Function *F = ByName.lookup(Unit.Name);
-    Reporter(F ? *F : *ByName.at(StringRef(Unit.Name).rsplit(" (").first))
-        .report(Unit);
+    if (!F)
+      F = ByName.lookup(StringRef(Unit.Name).rsplit(" (").first);
+    Reporter(F ? *F : *Any).report(Unit);
   }
 }
 

@@ -54,7 +54,7 @@ static bool isDropped(StringRef Flag) {
       // Diagnostics.
       "-W([^p].*|p[^,].*)?|-R.*|-pedantic.*|-f(no-)?(color-)?diagnostics.*|"
       // Optimization and debug information, which are ours to choose.
-      "-O.*|--param=.*|-f(no-)?(fat-)?lto.*|-fwhole-program.*|"
+      "-O.*|--param=.*|-mtune=.*|-f(no-)?(fat-)?lto.*|-fwhole-program.*|"
       "-fvirtual-function-elimination|-g.*|-f(debug|file)-prefix-map=.*|"
       "-f(debug|file)-compilation-dir=.*|"
       // Instrumentation, which adds accesses that the source does not have.
