@@ -129,6 +129,13 @@ private:
     return Strays > 0 && CrowdPerStray * Strays <= Whole.Members.size();
   }
 
+  /// The values of \p Form in the cell. A remainder may follow from a finer
+  /// one.
+  Interval inside(unsigned Form) const {
+    return Space.divisionOf(Form) ? Space.bestBounds(Form, Whole.Bounds)
+                                  : Space.bounds(Form, Whole.Bounds);
+  }
+
   Interval valuesOf(unsigned Form, const Piece &Part, Sight How) const {
     if (How == Sight::Listed)
       return Space.listedBounds(Form, Part.Bounds);
@@ -152,9 +159,7 @@ private:
     // llvm::sort would call qsort, which is slower.
     std::sort(Starts.begin(), Starts.end());
     std::sort(Ends.begin(), Ends.end());
-    Interval Inside = How == Sight::Listed
-                          ? Space.bounds(Form, Whole.Bounds)
-                          : Space.bestBounds(Form, Whole.Bounds);
+    Interval Inside = inside(Form);
     for (size_t Started = 0, Ended = 0; Ended < Count;) {
       int64_t At = Started < Count ? std::min(Starts[Started], Ends[Ended])
                                    : Ends[Ended];
@@ -220,7 +225,7 @@ private:
     unsigned Probes = 0;
     for (const Piece *Part : Pieces) {
       for (const Range &Item : Part->Bounds) {
-        Interval Inside = Space.bounds(Item.Form, Whole.Bounds);
+        Interval Inside = inside(Item.Form);
         for (int64_t At : {Item.Stated.Low, Item.Stated.High + 1}) {
           if (!divides(At, Inside))
             continue;

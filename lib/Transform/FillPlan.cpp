@@ -217,14 +217,14 @@ FillPlan polycover::planFill(const Array &Arr, size_t Fill,
                              const FillSite &Site, uint64_t Operations) {
   if (!Arr.Obstacle.empty())
     return {FillPlan::Keep, Arr.Obstacle};
+  // The join of a branch's arms would seem to overwrite their writes.
+  if (Arr.Accesses[Fill].Sure == Certainty::May)
+    return {FillPlan::Keep, "it runs under a condition that is not known"};
   FillPlan TooHard{FillPlan::Keep, "the work budget is spent"};
   isl::set Observable = observableCells(Arr, Fill, Operations);
   if (Observable.is_null())
     return TooHard;
   Budget Limit(Observable.ctx(), Operations);
-  // The relation of a may-write says too little of what it stores.
-  FillSite Allowed = Site;
-  Allowed.CanShrink &= Arr.Accesses[Fill].Sure == Certainty::Must;
-  FillPlan Plan = Planner(Arr, Fill, Allowed, Observable).run();
+  FillPlan Plan = Planner(Arr, Fill, Site, Observable).run();
   return Limit.failed() ? TooHard : Plan;
 }
