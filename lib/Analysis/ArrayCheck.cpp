@@ -40,7 +40,8 @@ public:
       return std::move(Result);
     }
 
-    if (IsWritten)
+    // It matters only for being read-only, and for `--require=all`.
+    if (IsWritten && (!Arr.IsFresh || !Options.Required.empty()))
       attempt([&] { IsWritten = isEverWritten(); },
               [&](StringRef) { IsWritten = true; });
     bool IsRequired = isRequired(IsWritten);
@@ -174,7 +175,10 @@ private:
             (What + " was skipped: there is no schedule").str());
     };
 
-    if (Enabled.Bounds)
+    if (Enabled.Bounds &&
+        (!Arr.Placements.empty() || any_of(Arr.Accesses, [](const Access &Acc) {
+          return Acc.Sure == Certainty::Must;
+        })))
       attempt("the check of bounds", [&] { checkBounds(subject(), Found); });
     if (Enabled.Reads && Arr.IsFresh && Reads > 0)
       InOrder("the check for unwritten reads", checkReads);

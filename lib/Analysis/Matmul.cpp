@@ -24,68 +24,93 @@ static isl::map subscript(const isl::map &Elements, unsigned Dim) {
   return Elements.project_out(isl::dim::out, 1 - Dim, 1);
 }
 
-/// Whether \p Index, { Instance[] -> [index] }, takes several values while
-/// \p One and \p Other stay the same.
-static bool variesFreely(const isl::map &Index, const isl::map &One,
-                         const isl::map &Other) {
-  return One.flat_range_product(Other)
-      .reverse()
-      .apply_range(Index)
-      .is_single_valued()
-      .is_false();
-}
+namespace {
+/// Compares relations within one statement's domain. Most are equal as they
+/// stand, which is far cheaper to see.
+class Matcher {
+public:
+  explicit Matcher(const isl::set &Domain) : Domain(Domain) {}
+
+  bool same(const isl::map &Left, const isl::map &Right) const {
+    return isl_map_plain_is_equal(Left.get(), Right.get()) == isl_bool_true ||
+           Left.intersect_domain(Domain)
+               .is_equal(Right.intersect_domain(Domain))
+               .is_true();
+  }
+
+  /// Whether each instance has exactly one element.
+  bool isFunction(const isl::map &Elements) const {
+    return (isl_map_plain_is_single_valued(Elements.get()) == isl_bool_true ||
+            Elements.intersect_domain(Domain).is_single_valued().is_true()) &&
+           Domain.is_subset(Elements.domain()).is_true();
+  }
+
+  bool isInvariant(const isl::map &Elements) const {
+    return isl_set_is_singleton(Domain.apply(Elements).get()) == isl_bool_true;
+  }
+
+  /// Whether no one of \p Indices, { Instance[] -> [i, j, k] }, is tied to the
+  /// others or to a constant.
+  bool areFree(const isl::map &Indices) const {
+    isl::basic_set Hull = isl::manage(isl_basic_set_remove_divs(
+        Domain.apply(Indices).affine_hull().release()));
+    return isl_basic_set_involves_dims(Hull.get(), isl_dim_set, 0, 3) ==
+               isl_bool_false &&
+           isInhabited(Hull);
+  }
+
+private:
+  const isl::set &Domain;
+};
+} // namespace
 
 std::optional<Matmul>
 polycover::matchMatmul(const ProductCandidate &Candidate) {
   using Operand = ProductCandidate::Operand;
+  auto IsMatrix = [](const Operand &Each) {
+    return numDims(Each.Elements, isl::dim::out) == 2;
+  };
   auto Result = find_if(Candidate.Operands, [](const Operand &Each) {
     return Each.Kind == AccessKind::Write;
   });
-  if (Result == Candidate.Operands.end() ||
-      numDims(Result->Elements, isl::dim::out) != 2)
+  if (Result == Candidate.Operands.end() || !IsMatrix(*Result))
     return std::nullopt;
 
   // { Instance[] -> Element[] }. After DeLICM, several accesses may each serve
   // a part of the domain.
+  Matcher Match(Candidate.Domain);
   isl::map Written = isl::map::empty(Result->Elements.get_space()),
            Read = Written;
   SmallVector<Operand, 2> Factors;
-  for (Operand Each : Candidate.Operands) {
-    Each.Elements = Each.Elements.intersect_domain(Candidate.Domain);
-    bool IsMatrix = numDims(Each.Elements, isl::dim::out) == 2;
-    if (Each.Array == Result->Array && IsMatrix) {
+  for (const Operand &Each : Candidate.Operands) {
+    if (Each.Array == Result->Array && IsMatrix(Each)) {
       isl::map &All = Each.Kind == AccessKind::Write ? Written : Read;
       All = All.unite(Each.Elements);
     } else if (Each.Kind == AccessKind::Write) {
       return std::nullopt;
-    } else if (isl::manage(isl_set_is_singleton(Each.Elements.range().get()))
-                   .is_true()) {
-      continue; // A scale factor.
-    } else if (!IsMatrix) {
-      return std::nullopt;
     } else if (none_of(Factors, [&](const Operand &Known) {
                  return Known.Array == Each.Array &&
-                        Known.Elements.is_equal(Each.Elements).is_true();
+                        Match.same(Known.Elements, Each.Elements);
                })) {
-      Factors.push_back(std::move(Each));
+      Factors.push_back(Each);
     }
   }
-  auto IsFunctionOnDomain = [&](const isl::map &Elements) {
-    return Elements.is_single_valued().is_true() &&
-           Candidate.Domain.is_subset(Elements.domain()).is_true();
-  };
-  if (Factors.size() != 2 || !IsFunctionOnDomain(Written) ||
-      !Read.is_equal(Written).is_true())
+  // Any further factors have to be scalars.
+  if (Factors.size() > 2)
+    erase_if(Factors, [&](const Operand &Each) {
+      return Match.isInvariant(Each.Elements);
+    });
+  if (Factors.size() != 2 || !all_of(Factors, IsMatrix) ||
+      !Match.same(Read, Written) || !Match.isFunction(Written))
     return std::nullopt;
 
   isl::map I = subscript(Written, 0), J = subscript(Written, 1);
   for (unsigned Left : {0, 1}) {
     const Operand &A = Factors[Left], &B = Factors[1 - Left];
     isl::map K = subscript(A.Elements, 1);
-    if (IsFunctionOnDomain(K) &&
-        A.Elements.is_equal(I.flat_range_product(K)).is_true() &&
-        B.Elements.is_equal(K.flat_range_product(J)).is_true() &&
-        variesFreely(I, J, K) && variesFreely(J, I, K) && variesFreely(K, I, J))
+    if (Match.same(A.Elements, I.flat_range_product(K)) &&
+        Match.same(B.Elements, K.flat_range_product(J)) &&
+        Match.isFunction(K) && Match.areFree(Written.flat_range_product(K)))
       return Matmul{Candidate.Statement, Result->Array, A.Array, B.Array,
                     Candidate.Loc};
   }

@@ -144,8 +144,9 @@ void polycover::checkRaces(Subject &Sub, Order &Time, FindingList &Found) {
           return;
         std::vector<isl::set> Contested;
         for (unsigned Loop : Time.sharedParallelLoops(First, Second))
-          Contested.push_back(
-              cellsOfEvents(Time.linkAcross(First, Second, Loop).range()));
+          if (First != Second || !Sub.access(First).Cells.obviouslyTells(Loop))
+            Contested.push_back(
+                cellsOfEvents(Time.linkAcross(First, Second, Loop).range()));
         if (std::optional<Evidence> Proof = findEvidence(Sub, Contested))
           addPair(Sub,
                   Found.add(

@@ -6,6 +6,7 @@
 
 #include "Subject.h"
 #include "polycover/Model/Accesses.h"
+#include "polycover/Support/Budget.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -143,21 +144,28 @@ bool Subject::isUpdate(unsigned Write) {
 
 bool Subject::mayRepeat(unsigned Index) {
   const Relation &Touched = access(Index).Cells;
-  const isl::map &Pattern = Touched.pattern();
-  if (numDims(Pattern, isl::dim::in) == 0)
-    return false;
-  if (!Touched.isShared())
-    return !Pattern.is_injective().is_true();
-
-  // { [] -> [] }: the constants and sizes at which two instances collide.
-  std::shared_ptr<const isl::map> &Colliding = Collisions[Pattern.get()];
-  if (!Colliding) {
-    isl::map Pairs = Pattern.apply_range(Pattern.reverse());
-    Pairs = Pairs.intersect(isl::map::lex_lt(Pairs.get_space().domain()));
-    Colliding = std::make_shared<isl::map>(isl::map::from_range(
-        withTuple(Pairs.domain().params().align_params(Pattern.get_space()))));
+  const isl::map &Map = Touched.pattern();
+  const Pattern *Shared = Touched.shared();
+  if (!Shared || !Shared->Collisions) {
+    bool IsObvious = all_of(seq(numDims(Map, isl::dim::in)), [&](unsigned Dim) {
+      return Touched.obviouslyTells(Dim);
+    });
+    if (!Shared)
+      return !IsObvious && !Map.is_injective().is_true();
+    isl::set Colliding = isl::set::empty(Map.get_space().params());
+    if (!IsObvious)
+      Colliding = Map.apply_range(Map.reverse())
+                      .intersect(isl::map::lex_lt(Map.get_space().domain()))
+                      .domain()
+                      .params()
+                      .align_params(Map.get_space());
+    auto Collisions =
+        std::make_shared<Pattern>(isl::map::from_range(withTuple(Colliding)));
+    if (hasFailed(ctx()))
+      return true;
+    Shared->Collisions = std::move(Collisions);
   }
-  return !Space.rangeOf({Colliding, Touched.constants()}).empty();
+  return !Space.rangeOf({Shared->Collisions, Touched.constants()}).empty();
 }
 
 isl::set Subject::elementsOf(const isl::set &Cells) const {

@@ -80,7 +80,6 @@ private:
   std::vector<isl::map> Cells;
   std::optional<Neighbours> Meetings;
   llvm::DenseMap<const Statement *, llvm::SmallVector<unsigned, 2>> ByStatement;
-  llvm::DenseMap<const isl_map *, std::shared_ptr<const isl::map>> Collisions;
 };
 
 } // namespace polycover

@@ -134,7 +134,7 @@ Expected<Relation> RelationReader::read(StringRef Text, char Role,
     if (++Seen.Uses == UsesBeforePattern) {
       if (Expected<isl::map> Map = Parse(Ctx, Shape.withPlaceholders(Role)))
         Seen.Shared =
-            std::make_shared<isl::map>(withoutTuple(*Map, isl::dim::in));
+            std::make_shared<Pattern>(withoutTuple(*Map, isl::dim::in));
       else
         consumeError(Map.takeError());
     }
@@ -166,7 +166,7 @@ Relation RelationReader::restrict(const Relation &Map, const Relation &Domain) {
     Budget Limit(Ctx, DefaultBudget);
     return withoutTuple(Map, isl::dim::out).intersect_domain(Domain.domain());
   };
-  if (!Map.isShared() || !Domain.isShared())
+  if (!Map.shared() || !Domain.shared())
     return Combine(Map.get(), Domain.get());
 
   SmallVector<int64_t, 16> Constants(Map.constants());
@@ -180,7 +180,7 @@ Relation RelationReader::restrict(const Relation &Map, const Relation &Domain) {
       for (unsigned Dim = 0; Dim < Part->constants().size(); ++Dim)
         Placeholders = Placeholders.add_param(
             Part->pattern().get_space().get_dim_id(isl::dim::param, Dim));
-    Seen.Shared = std::make_shared<isl::map>(
+    Seen.Shared = std::make_shared<Pattern>(
         Combine(Map.pattern(), Domain.pattern()).align_params(Placeholders));
     Seen.Least = Seen.Greatest = Constants;
   }
@@ -199,34 +199,34 @@ bool RelationReader::specialize(Restriction &Seen) {
     return false;
   constexpr int MostPieces = 24;
   Budget Limit(Ctx, DefaultBudget / 20);
-  isl::set Values = isl::set::universe(Seen.Shared->get_space().params());
+  isl::set Values = isl::set::universe(Seen.Shared->Map.get_space().params());
   for (auto [Dim, Least, Greatest] : enumerate(Seen.Least, Seen.Greatest))
     Values =
         Values.lower_bound_val(isl::dim::param, Dim, isl::val(Ctx, Least))
             .upper_bound_val(isl::dim::param, Dim, isl::val(Ctx, Greatest));
-  isl::map Simple = coalesced(*Seen.Shared).intersect_params(Values);
+  isl::map Simple = coalesced(Seen.Shared->Map).intersect_params(Values);
   if (explicitRange(Simple).n_basic_set().release() > MostPieces ||
       Limit.failed())
     return false;
-  *Seen.Shared = Simple;
+  Seen.Shared->Map = Simple;
   return true;
 }
 
 void RelationReader::finish(MutableArrayRef<Array> Arrays) {
-  DenseSet<const isl::map *> Unfit;
+  DenseSet<const Pattern *> Unfit;
   for (auto &[Parts, Seen] : Restrictions)
     if (!specialize(Seen))
       Unfit.insert(Seen.Shared.get());
   for (Array &Arr : Arrays)
     for (Access &Acc : Arr.Accesses)
-      if (Unfit.contains(&Acc.Cells.pattern()))
+      if (Unfit.contains(Acc.Cells.shared()))
         Acc.Cells = Acc.Cells.get();
 }
 
 bool RelationReader::holdsForPattern(
     DenseMap<const isl_map *, bool> &Known, const Relation &Map,
     function_ref<isl::boolean(const isl::map &)> Property) {
-  if (!Map.isShared())
+  if (!Map.shared())
     return false;
   auto [Entry, IsNew] = Known.try_emplace(Map.pattern().get());
   if (IsNew) {
@@ -238,8 +238,8 @@ bool RelationReader::holdsForPattern(
 
 bool RelationReader::isSingleValued(const Relation &Map,
                                     const isl::set &Sizes) {
-  if (holdsForPattern(SingleValued, Map, [](const isl::map &Pattern) {
-        return Pattern.is_single_valued();
+  if (holdsForPattern(SingleValued, Map, [](const isl::map &Shared) {
+        return Shared.is_single_valued();
       }))
     return true;
   Budget Limit(Ctx, DefaultBudget);
@@ -250,8 +250,8 @@ bool RelationReader::isSingleValued(const Relation &Map,
 
 bool RelationReader::isTotal(const Relation &Map, const Relation &Domain,
                              const isl::set &Sizes) {
-  if (holdsForPattern(Total, Map, [](const isl::map &Pattern) {
-        return isl::manage(isl_set_plain_is_universe(Pattern.domain().get()));
+  if (holdsForPattern(Total, Map, [](const isl::map &Shared) {
+        return isl::manage(isl_set_plain_is_universe(Shared.domain().get()));
       }))
     return true;
   Budget Limit(Ctx, DefaultBudget);

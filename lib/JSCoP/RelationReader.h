@@ -55,7 +55,7 @@ private:
 
   struct Recurring {
     unsigned Uses = 0;
-    std::shared_ptr<isl::map> Shared;
+    std::shared_ptr<Pattern> Shared;
   };
   struct Restriction : Recurring {
     /// The extremes of each constant.

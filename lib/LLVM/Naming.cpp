@@ -147,9 +147,9 @@ Access Naming::toModel(const Effect &E) {
     Result.Cells = toMap(toModel(E.Cells), Depth);
     return Result;
   }
-  std::shared_ptr<const isl::map> &Pattern = Patterns[E.Cells.get()];
-  if (!Pattern)
-    Pattern = std::make_shared<isl::map>(toMap(toModel(E.Cells), Depth));
-  Result.Cells = Relation(Pattern, E.Constants);
+  std::shared_ptr<const Pattern> &Shared = Patterns[E.Cells.get()];
+  if (!Shared)
+    Shared = std::make_shared<Pattern>(toMap(toModel(E.Cells), Depth));
+  Result.Cells = Relation(Shared, E.Constants);
   return Result;
 }

@@ -41,7 +41,7 @@ private:
   llvm::SmallVector<std::string> Counters;
   llvm::MapVector<AtomId, std::string> Names;
   llvm::StringSet<> Taken;
-  llvm::DenseMap<const isl_set *, std::shared_ptr<const isl::map>> Patterns;
+  llvm::DenseMap<const isl_set *, std::shared_ptr<const Pattern>> Patterns;
   llvm::DenseMap<const Statement *, std::shared_ptr<const Statement>>
       Statements;
 };

@@ -312,10 +312,10 @@ Relation IslBuilder::relation(const Domain &Where, ArrayRef<Expr> Subscripts) {
   if (!Linear.addAll(Where.Bounds, Subscripts))
     return map(Where, Subscripts);
   SmallVector<int64_t, 8> Constants = Linear.extractConstants();
-  std::shared_ptr<const isl::map> &Pattern = Patterns[Linear.key()];
-  if (!Pattern || Pattern->is_null())
-    Pattern = std::make_shared<isl::map>(Linear.toMap(Ctx));
-  return {Pattern, Constants};
+  std::shared_ptr<const Pattern> &Shared = Patterns[Linear.key()];
+  if (!Shared || Shared->Map.is_null())
+    Shared = std::make_shared<Pattern>(Linear.toMap(Ctx));
+  return {Shared, Constants};
 }
 
 } // namespace polycover::tracing

@@ -54,7 +54,7 @@ private:
                    const Atom &Counter);
 
   isl::ctx Ctx;
-  llvm::StringMap<std::shared_ptr<const isl::map>> Patterns;
+  llvm::StringMap<std::shared_ptr<const Pattern>> Patterns;
   llvm::StringMap<isl::map> Maps;
   llvm::StringMap<isl::set> Points, Sizes;
   llvm::StringMap<isl::pw_aff> Values;

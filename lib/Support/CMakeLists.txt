@@ -11,6 +11,7 @@ polycover_add_library(Support SOURCES
   JSONFile.cpp
   Partition.cpp
   Relation.cpp
+  Sketch.cpp
   Watchdog.cpp
   DEPENDS Threads::Threads)
 

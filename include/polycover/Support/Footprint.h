@@ -10,7 +10,6 @@
 #include "polycover/Support/Forms.h"
 #include "polycover/Support/Relation.h"
 #include "isl/isl-noexceptions.h"
-#include <map>
 
 namespace polycover {
 
@@ -30,14 +29,13 @@ using Footprint = llvm::SmallVector<Piece, 1>;
 class Geometry : public Forms {
 public:
   Geometry(isl::ctx Ctx, unsigned Rank);
-  ~Geometry();
 
   isl::ctx ctx() const { return Ctx; }
   isl::space space() const;
 
   /// \p Set is in this space, or a set of sizes.
   Footprint footprintOf(const isl::set &Set);
-  /// The range of \p Map, whose pattern must outlive this object.
+
   Footprint rangeOf(const Relation &Map);
 
   isl::set toSet(const Ranges &Bounds) const;
@@ -51,14 +49,14 @@ public:
   bool mayIntersect(const Footprint &Left, const Footprint &Right) const;
 
 private:
-  struct Sketch;
-  class Stamper;
-
-  std::vector<Sketch> sketch(const isl::set &Set, unsigned Placeholders);
+  /// The variables for the parameters of \p Set after its placeholders, and for
+  /// its dimensions.
+  llvm::SmallVector<unsigned> variablesOf(const isl::basic_set &Set,
+                                          unsigned Placeholders);
 
   isl::ctx Ctx;
   unsigned Rank;
-  std::map<const isl_map *, std::vector<Sketch>> Patterns;
+
   mutable isl::space Space;
 };
 

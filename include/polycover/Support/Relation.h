@@ -18,30 +18,49 @@
 #include "llvm/ADT/SmallVector.h"
 #include "isl/isl-noexceptions.h"
 #include <memory>
+#include <vector>
 
 namespace polycover {
+
+struct Sketch;
+
+/// A map whose leading parameters stand for constants, and what has been worked
+/// out about it.
+struct Pattern {
+  explicit Pattern(isl::map Map) : Map(std::move(Map)) {}
+
+  isl::map Map;
+  /// The constraints of its range.
+  mutable std::shared_ptr<const std::vector<Sketch>> Range;
+  /// { [] -> [] }: the constants and sizes at which it is not injective.
+  mutable std::shared_ptr<const Pattern> Collisions;
+};
 
 class Relation {
 public:
   Relation() = default;
   Relation(isl::map Map) : Built(std::move(Map)) {}
-  /// \p Pattern with its leading parameters replaced by \p Constants.
-  Relation(std::shared_ptr<const isl::map> Pattern,
+  /// \p Shared with its leading parameters replaced by \p Constants.
+  Relation(std::shared_ptr<const Pattern> Shared,
            llvm::ArrayRef<int64_t> Constants)
-      : Pattern(std::move(Pattern)), Constants(Constants) {}
+      : Shared(std::move(Shared)), Constants(Constants) {}
 
-  explicit operator bool() const { return Pattern || !Built.is_null(); }
+  explicit operator bool() const { return !pattern().is_null(); }
 
   isl::map get() const;
 
   /// Relations with the same pattern return the same object.
-  const isl::map &pattern() const { return Pattern ? *Pattern : Built; }
+  const isl::map &pattern() const { return Shared ? Shared->Map : Built; }
   llvm::ArrayRef<int64_t> constants() const { return Constants; }
-  /// Whether other relations may have the same pattern.
-  bool isShared() const { return Pattern != nullptr; }
+  /// Null unless other relations may have the same pattern.
+  const Pattern *shared() const { return Shared.get(); }
+
+  /// Whether an equality gives dimension \p Dim of the domain in terms of the
+  /// range alone. Quick, and false when in doubt.
+  bool obviouslyTells(unsigned Dim) const;
 
 private:
-  std::shared_ptr<const isl::map> Pattern;
+  std::shared_ptr<const Pattern> Shared;
   llvm::SmallVector<int64_t, 6> Constants;
   mutable isl::map Built;
 };
