@@ -60,7 +60,10 @@ void polycover::spellSets(Subject &Sub, const Shortfall &Rest, SetDetail Sets,
     Result.Extent = spellElements(Sub, Sub.elementsOf(knownCells(Sub)));
   if (Rest.Wanted.is_null())
     return;
-  Result.Written = Spell(writtenElements(Sub, Rest, MostPieces));
+  bool IsAllWritten =
+      Rest.Unproved.empty() && Rest.Wanted.get() == Sub.storage().get();
+  Result.Written = IsAllWritten ? Result.Extent
+                                : Spell(writtenElements(Sub, Rest, MostPieces));
   if (HasExtent && Rest.Missed.size() <= MostPieces)
     Result.Missed = Spell(Sub.elementsOf(Sub.unite(Rest.Missed)));
 }

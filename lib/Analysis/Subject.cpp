@@ -36,30 +36,35 @@ Subject::Subject(const Array &Arr, const isl::set &Assumed)
     : Arr(Arr), Space(Arr.ValidSizes.ctx(), cellRank(Arr)),
       Sizes(Arr.ValidSizes), Footprints(Arr.Accesses.size()),
       Cells(Arr.Accesses.size()) {
-  isl::space CellSpace = Space.space();
-  Storage = isl::set::universe(CellSpace);
-  auto Bound = [&](unsigned Dim, const isl::val &Size) {
-    Storage = Storage.upper_bound_val(isl::dim::set, Dim,
-                                      Size.sub(isl::val::one(ctx())));
+  // Bounds that are small numbers become a set in one step.
+  Ranges Box;
+  auto Bound = [&](unsigned Dim, Interval Values) {
+    Box.state(Space.variable(Space.dimension(Dim)).Form, Values);
   };
+  SmallVector<unsigned> Others;
   for (auto [Dim, Size] : enumerate(Arr.Shape)) {
     // A pointer of unknown extent may point into the middle of its array.
     if (Dim > 0 || !Size.is_null())
-      Storage = Storage.lower_bound_si(isl::dim::set, Dim, 0);
+      Bound(Dim, {0});
     if (Size.is_null())
       continue;
-    if (isl::val Constant = constantOf(Size); Constant.is_nonneg().is_true()) {
-      Bound(Dim, Constant);
-      continue;
-    }
-    Sizes = Sizes.intersect(isl::manage(isl_pw_aff_nonneg_set(Size.copy())));
-    isl::pw_aff Index = isl::pw_aff::var_on_domain(isl::local_space(CellSpace),
-                                                   isl::dim::set, Dim);
-    Storage = Storage.intersect(Index.lt_set(Size.insert_domain(CellSpace)));
+    isl::val Constant = constantOf(Size);
+    if (Constant.is_pos().is_true() &&
+        isl_val_cmp_si(Constant.get(), Interval::Infinity) < 0)
+      Bound(Dim, {0, Constant.get_num_si() - 1});
+    else
+      Others.push_back(Dim);
   }
-  if (Arr.Bytes) {
-    Storage = Storage.lower_bound_si(isl::dim::set, rank(), 0);
-    Bound(rank(), isl::val::int_from_ui(ctx(), Arr.Bytes->Size));
+  if (Arr.Bytes)
+    Bound(rank(), {0, int64_t(Arr.Bytes->Size) - 1});
+  Storage = Space.toSet(Box);
+  for (unsigned Dim : Others) {
+    const isl::pw_aff &Size = Arr.Shape[Dim];
+    Sizes = Sizes.intersect(isl::manage(isl_pw_aff_nonneg_set(Size.copy())));
+    isl::pw_aff Index = isl::pw_aff::var_on_domain(
+        isl::local_space(Space.space()), isl::dim::set, Dim);
+    Storage =
+        Storage.intersect(Index.lt_set(Size.insert_domain(Space.space())));
   }
 
   if (!Assumed.is_null()) {
@@ -80,7 +85,10 @@ Subject::Subject(const Array &Arr, const isl::set &Assumed)
   Sizes = Sizes.align_params(Arr.ValidSizes.get_space());
   Storage = coalesced(Storage).intersect_params(Sizes);
   SizesFootprint = Space.footprintOf(Sizes);
-  StorageFootprint = Space.footprintOf(Storage);
+  if (Others.empty() && isl_set_plain_is_universe(Sizes.get()) == isl_bool_true)
+    StorageFootprint = {Piece{Box, /*IsExact=*/true, Storage}};
+  else
+    StorageFootprint = Space.footprintOf(Storage);
 }
 
 bool Subject::isOpen() const {

@@ -40,8 +40,10 @@ std::string polycover::describeValue(const isl::pw_aff &Value) {
 
 std::string polycover::spellElements(const Subject &Sub,
                                      const isl::set &Elements) {
-  isl::set Simple =
-      Elements.gist_params(Sub.sizes()).align_params(Sub.sizes().get_space());
+  isl::set Simple = Elements;
+  if (isl_set_plain_is_universe(Sub.sizes().get()) != isl_bool_true)
+    Simple = Simple.gist_params(Sub.sizes());
+  Simple = Simple.align_params(Sub.sizes().get_space());
   // Coalescing takes quadratic time, and far more with strides.
   constexpr int MostPlain = 16, MostStrided = 4;
   bool IsPlain = isl_set_involves_locals(Simple.get()) == isl_bool_false;
