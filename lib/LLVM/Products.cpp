@@ -135,7 +135,7 @@ static std::optional<ProductCandidate::Operand>
 operandOf(const Instruction &Part, const FunctionImport &Shared) {
   const Value *Address = getLoadStorePointerOperand(&Part);
   auto Roots = Shared.F.roots();
-  auto Matrix = find_if(Roots, [&](const Root &Each) {
+  const auto *Matrix = find_if(Roots, [&](const Root &Each) {
     return Each.Pointer == getUnderlyingObjectAggressive(Address);
   });
   if (Matrix == Roots.end())

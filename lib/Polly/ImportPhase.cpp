@@ -137,7 +137,7 @@ Error JSCoPFile::applyTo(polly::Scop &S) const {
   if (std::error_code Code =
           sys::fs::createUniqueDirectory("polycover", Folder))
     return createFileError(Folder, Code);
-  scope_exit Remove([&] { sys::fs::remove_directories(Folder); });
+  scope_exit Remove([&] { std::ignore = sys::fs::remove_directories(Folder); });
 
   std::string Copy = (Folder + "/" + fileName(S.getRegion())).str();
   if (Error Problem = writeToOutput(Copy, [&](raw_ostream &OS) {

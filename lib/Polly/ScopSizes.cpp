@@ -63,20 +63,20 @@ T ScopSizes::rename(T Object, Setter SetId) {
   return Object;
 }
 
-isl::set ScopSizes::translate(isl::set Sizes) {
-  Sizes = rename(std::move(Sizes), isl_set_set_dim_id);
-  return Sizes.is_params().is_true() ? Sizes : Sizes.reset_tuple_id();
+isl::set ScopSizes::translate(const isl::set &Sizes) {
+  isl::set Renamed = rename(Sizes, isl_set_set_dim_id);
+  return Renamed.is_params().is_true() ? Renamed : Renamed.reset_tuple_id();
 }
 
-isl::map ScopSizes::translate(isl::map Relation) {
-  isl_map *Map = rename(std::move(Relation), isl_map_set_dim_id).release();
+isl::map ScopSizes::translate(const isl::map &Relation) {
+  isl_map *Map = rename(Relation, isl_map_set_dim_id).release();
   Map = isl_map_reset_tuple_id(isl_map_flatten(Map), isl_dim_in);
   return isl::manage(isl_map_reset_tuple_id(Map, isl_dim_out));
 }
 
-isl::pw_aff ScopSizes::translate(isl::pw_aff Value) {
+isl::pw_aff ScopSizes::translate(const isl::pw_aff &Value) {
   return isl::manage(isl_pw_aff_project_domain_on_params(
-      rename(std::move(Value), isl_pw_aff_set_dim_id).release()));
+      rename(Value, isl_pw_aff_set_dim_id).release()));
 }
 
 std::optional<ScopSizes::Affine> ScopSizes::valueOf(const SCEV *Expression) {

@@ -20,9 +20,9 @@ public:
   explicit ScopSizes(polly::Scop &S);
 
   /// These also take the names off the tuples.
-  isl::set translate(isl::set Sizes);
-  isl::map translate(isl::map Relation);
-  isl::pw_aff translate(isl::pw_aff Value);
+  isl::set translate(const isl::set &Sizes);
+  isl::map translate(const isl::map &Relation);
+  isl::pw_aff translate(const isl::pw_aff &Value);
 
   struct Affine {
     /// { [value] }, computed without wrapping.

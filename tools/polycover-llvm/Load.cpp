@@ -84,8 +84,9 @@ static std::vector<std::string> clangCommand(const Input &File,
   // wrappers.
   append_values(Command, "-c", "-emit-llvm", "-O1", "-Xclang",
                 "-disable-llvm-passes", "-g", "-gdwarf-5", "-fstandalone-debug",
-                "-fno-discard-value-names", "-Wp,-U_FORTIFY_SOURCE",
-                "-Wno-everything", "-fno-crash-diagnostics");
+                "-fdebug-macro", "-fno-discard-value-names",
+                "-Wp,-U_FORTIFY_SOURCE", "-Wno-everything",
+                "-fno-crash-diagnostics");
   if (Emit == Functions::All)
     Command.emplace_back("-femit-all-decls");
   if (!File.Directory.empty())
