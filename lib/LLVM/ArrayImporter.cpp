@@ -540,14 +540,15 @@ static std::string attempt(const FunctionImport &Shared, const Root &Array,
   // Where data decides much, more work rarely brings an answer. Many accesses
   // may take time in proportion.
   constexpr uint64_t TouchesPerBudget = 1000;
-  uint64_t Share = Tangle.isAmple()    ? (Shared.OnlyFaults ? 4 : 1)
-                   : Shared.OnlyFaults ? 100
+  uint64_t Share = Tangle.isAmple()    ? (Shared.OnlyFaults ? 20 : 1)
+                   : Shared.OnlyFaults ? 150
                                        : 10;
   Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
                                divideCeil(Shared.Options.Budget, Share),
                                1 + Uses.Touches.size() / TouchesPerBudget));
   Result = {{Array.Declared.Name, Array.Declared.Loc, Array.Declared.IsFresh}};
   ArrayImporter(Shared, Array, Uses, Tangle).run(Result);
+
   return Limit.spent()    ? "the work budget is spent; --budget raises it"
          : Limit.failed() ? "isl failed on it"
                           : Result.Model.Obstacle;

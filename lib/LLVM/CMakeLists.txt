@@ -4,6 +4,7 @@ polycover_add_library(LLVM SOURCES
   Collector.cpp
   Complexity.cpp
   Conditions.cpp
+  Declarators.cpp
   Effects.cpp
   Flow.cpp
   ForwardLoads.cpp

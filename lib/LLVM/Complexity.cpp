@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace polycover;
 
 static constexpr unsigned MaxDepth = 400;
-static constexpr size_t FewDataBranches = 8, FewBlocks = 200;
+static constexpr size_t FewDataBranches = 6, FewBlocks = 200;
 
 Complexity::Complexity(const PreparedFunction &F, const Flow &Graph,
                        Effort Level)
@@ -113,6 +113,10 @@ Complexity::Tally Complexity::ofInstruction(const Instruction &I) {
     for (Block Before : Phi->blocks())
       if (Sum.Splits.size() <= MaxSplits)
         Sum.add(ofEdge({Before, At}, Graph.forkOf(At)));
+  // A quotient of two sizes is as little understood as data is.
+  if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv)
+    Sum.HasData |=
+        !isa<Constant>(I.getOperand(1)) && any_of(I.users(), IsaPred<ICmpInst>);
   bool Splits = isa<ICmpInst, IntrinsicInst, TruncInst>(I) || I.isIntDivRem() ||
                 (!I.getType()->isIntegerTy(1) && I.isBitwiseLogicOp()) ||
                 (I.isShift() && I.getOpcode() != Instruction::Shl);

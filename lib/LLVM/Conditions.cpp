@@ -21,10 +21,6 @@ static isl::set both(const isl::set &A, const isl::set &B) {
                                                              : A.intersect(B);
 }
 
-static isl::set tidy(const isl::set &Set) {
-  return isl_set_n_basic_set(Set.get()) > 1 ? coalesced(Set) : Set;
-}
-
 bool Evaluator::isTooComplex(const isl::set &Set) const {
   return isl_set_n_basic_set(Set.get()) > Tangle.maxPieces();
 }
@@ -40,7 +36,7 @@ isl::set Evaluator::outcome(const Value &V, Role Use, const Loop *Scope,
 isl::set Evaluator::whereNonNegative(const Term &X, Block At) {
   if (X.Range.Low >= 0 || X.Range.High < 0)
     return X.Range.Low >= 0 ? Atoms.everywhere() : Atoms.nowhere();
-  return tidy(
+  return coalesced(
       Atoms.whereNonNegative(Atoms.linearize(X.Value, Graph.loopOf(At))));
 }
 
@@ -53,9 +49,9 @@ isl::set Evaluator::whereZero(const Term &X, bool Wanted, Block At) {
         {Y.Value - 1, Y.Range - Interval{Integer(1), Integer(1)}}, At);
   };
   if (Wanted)
-    return tidy(
+    return coalesced(
         both(whereNonNegative(X, At), whereNonNegative(Negated(X), At)));
-  return tidy(Positive(X).unite(Positive(Negated(X))));
+  return Positive(X).unite(Positive(Negated(X)));
 }
 
 isl::set Evaluator::compare(const ICmpInst &Test, bool Wanted) {
@@ -111,12 +107,13 @@ isl::set Evaluator::decide(const Value &V, bool Wanted) {
   bool IsAnd = match(&V, m_LogicalAnd(m_Value(A), m_Value(B)));
   if (IsAnd || match(&V, m_LogicalOr(m_Value(A), m_Value(B)))) {
     isl::set First = Where(A, Wanted), Second = Where(B, Wanted);
-    return tidy(IsAnd == Wanted ? both(First, Second) : First.unite(Second));
+    return coalesced(IsAnd == Wanted ? both(First, Second)
+                                     : First.unite(Second));
   }
   auto Either = [&](const Value *Test, const isl::set &Then,
                     const isl::set &Else) {
     isl::set First = both(Where(Test, true), Then);
-    return tidy(First.unite(both(Where(Test, false), Else)));
+    return coalesced(First.unite(both(Where(Test, false), Else)));
   };
   if (match(&V, m_Select(m_Value(C), m_Value(A), m_Value(B)))) {
     isl::set Then = Where(A, Wanted);
@@ -134,7 +131,7 @@ isl::set Evaluator::decide(const Value &V, bool Wanted) {
     for (auto [Index, Input] : enumerate(Phi->incoming_values()))
       if (isl::set Holds = Where(Input, Wanted); !isEmpty(Holds))
         Points = Points.unite(both(whereChosen(*Phi, Index), Holds));
-    return tidy(Points);
+    return coalesced(Points);
   }
   if (const auto *Part = dyn_cast<ExtractValueInst>(&V))
     if (const auto *Checked = dyn_cast<WithOverflowInst>(Part->getOperand(0))) {
@@ -179,7 +176,7 @@ isl::set Evaluator::seenFrom(isl::set Points, Block From, Block At) {
        L = L->getParentLoop()) {
     unsigned Dimension = L->getLoopDepth() - 1;
     if (Points.involves_dims(isl::dim::set, Dimension, 1).is_true())
-      Points = tidy(Atoms.substitute(
+      Points = coalesced(Atoms.substitute(
           Points, Dimension,
           Atoms.linearize(lastIteration(*L), L->getParentLoop())));
   }
@@ -208,7 +205,7 @@ isl::set Evaluator::whereTaken(Edge E) {
     if ((Case.getCaseSuccessor() == E.To) != IsFirst)
       Cases = Cases.unite(Atoms.whereZero(
           Linear - numberAt(*Case.getCaseValue(), How, E.From).Value));
-  return tidy(IsFirst ? tidy(Cases).complement() : Cases);
+  return coalesced(IsFirst ? coalesced(Cases).complement() : Cases);
 }
 
 /// { Point[] }: where \p B runs if its dominator \p From does. Both belong to
@@ -235,7 +232,7 @@ isl::set Evaluator::reach(Block B, Block From) {
     for (Block Before : predecessors(Leader))
       if (Seen.insert(Before).second)
         Points = Points.unite(reach(Edge{Before, Leader}, From));
-    Points = tidy(Points);
+    Points = coalesced(Points);
   }
   if (Points.is_null() || isTooComplex(Points))
     Points = outcome(*Leader, Role::Runs, Graph.loopOf(B), true);
@@ -284,6 +281,6 @@ isl::set Evaluator::pointsOf(Block B) {
   Points = IsBounded ? Atoms.whereNonNegative(Terms::counter(depthOf(L) - 1))
                      : Summary.Started;
   Points = both(Points, reach(B, L->getHeader()));
-  Points = tidy(both(pointsOf(L->getLoopPreheader()), Points));
+  Points = coalesced(both(pointsOf(L->getLoopPreheader()), Points));
   return Known.Points[B] = Points;
 }

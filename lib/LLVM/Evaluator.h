@@ -221,6 +221,8 @@ private:
   Term recurrence(const llvm::PHINode &Phi);
   std::optional<Integer> usualStep(const Polynomial &Step,
                                    const llvm::PHINode &Phi);
+  Polynomial simplified(const isl::pw_aff &Value, const Interval &Range,
+                        const llvm::Loop &L);
   Term delayed(const llvm::PHINode &Phi, const Polynomial &Next);
   Term withShortLastStep(const llvm::PHINode &Phi, const Integer &Step);
   Term byIteration(Term X, Block At);

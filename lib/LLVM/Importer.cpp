@@ -70,7 +70,7 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
         (Scope != FunctionScope::All && isInSystemHeader(*F)) ||
         !mayHaveArrays(*F) ||
         (Scope == FunctionScope::PossibleFaults && Described.empty() &&
-         !mayHaveExtents(*F)))
+         !mayHaveExtents(*F, Space)))
       continue;
     Unit Model{fileOf(*F), sourceName(*F)};
     if (Workspace::canCopy(*F)) {
@@ -158,7 +158,10 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
                                       : Prepared.originalOf(V));
   };
   StringSet<> Ambiguous;
-  for (const Root &Array : Prepared.roots()) {
+  for (Root Array : Prepared.roots()) {
+    // A caller may pass more than a parameter declares.
+    if (isa<Argument>(Array.Pointer) && !Array.Declared.IsFresh)
+      Array.Declared.Bytes.reset();
     ArrayUses Uses = Finder.usesOf(*Array.Pointer, Prepared.function());
     if (!Array.Declared.IsZeroed &&
         none_of(Uses.Touches, [&](const Touch &Each) {

@@ -120,6 +120,16 @@ Term Evaluator::recurrence(const PHINode &Phi) {
   }
   Known.forgetSince(Before);
 
+  // The steps of a vector loop and of its remainder add up to a row.
+  if (Step.isAffine() &&
+      count_if(Step.summands(), [&](const Polynomial::Summand &Each) {
+        return !Each.first.empty() &&
+               Atoms[Each.first[0]].Kind == Atom::Function;
+      }) > 1) {
+    Integer Unit = Step.content();
+    Polynomial Count = Step.divide(Unit).first;
+    Step = simplified(Atoms.toIsl(Count), Atoms.rangeOf(Count), L) * Unit;
+  }
   const Value &First = *Phi.getIncomingValueForBlock(L.getLoopPreheader());
   Polynomial Growth = Step * Terms::counter(depthOf(&L) - 1);
   Interval Signed = Interval::ofSigned(Bits);
@@ -345,6 +355,15 @@ static isl::pw_aff withFewestPieces(const isl::pw_aff &Value,
   return Result;
 }
 
+/// \p Value, as simple as it can be wherever \p L is entered.
+Polynomial Evaluator::simplified(const isl::pw_aff &Value,
+                                 const Interval &Range, const Loop &L) {
+  isl::set Entered = knownAt(L.getLoopPreheader()).intersect(Context);
+  Entered = Entered.intersect(
+      Atoms.rangesOf(Atoms.symbolsOf(Atoms.fromIsl(Value, Range))));
+  return Atoms.fromIsl(withFewestPieces(Value, Entered), Range);
+}
+
 Polynomial Evaluator::lastIteration(const Loop &L) {
   LoopSummary Summary = summaryOf(L);
   if (Summary.Last)
@@ -361,10 +380,7 @@ Polynomial Evaluator::lastIteration(const Loop &L) {
       isl::manage(isl_map_eliminate(Ends.release(), isl_dim_in, Dimension, 1));
   isl::pw_aff First = Ends.lexmin_pw_multi_aff().at(0);
 
-  isl::set Entered = knownAt(L.getLoopPreheader()).intersect(Context);
-  Entered = Entered.intersect(Atoms.rangesOf(Terms::symbolsOf(Leaving)));
-  Polynomial Last =
-      Atoms.fromIsl(withFewestPieces(First, Entered), Interval::ofUnsigned(63));
+  Polynomial Last = simplified(First, Interval::ofUnsigned(63), L);
   Known.Loops[&L].Last = Last;
   return Last;
 }

@@ -189,7 +189,7 @@ static isl::set forInstances(const isl::map &Cells, unsigned Depth) {
   isl::map Short = Cells.project_out(isl::dim::in, Depth,
                                      numDims(Cells, isl::dim::in) - Depth);
   isl::set Flat = Short.wrap().flatten();
-  return isl_set_n_basic_set(Flat.get()) > 1 ? coalesced(Flat) : Flat;
+  return coalesced(Flat);
 }
 
 Placed Placer::place(const Span &S) {

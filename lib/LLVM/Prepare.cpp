@@ -28,8 +28,8 @@ using namespace polycover;
 /// Limits on inlining, in instructions: for callees that get an array, that get
 /// an object that may hold one, and that may only compute a size or allocate. A
 /// callee beyond them is summarized.
-static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1500,
-                        RoomForHelpers = 600;
+static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1000,
+                        RoomForHelpers = 400;
 static constexpr size_t MaxHelperSize = 100;
 static constexpr unsigned MaxRounds = 8;
 
@@ -99,11 +99,9 @@ PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
     if (isUsersArray(Space.originalOf(*G)))
       GlobalArrays.push_back(G);
   for (const Argument &Arg : Copy->args())
-    if (std::optional<Storage> Given = describeStorage(Arg))
-      if (Given->IsArray &&
-          (Given->Bytes ||
-           (!Described.empty() && is_contained(Described, nameOf(Arg)))))
-        SizedArguments.push_back(&Arg);
+    if (Storage Given = describeArgument(Arg);
+        Given.IsArray && (Given.Bytes || is_contained(Described, Given.Name)))
+      SizedArguments.push_back(&Arg);
   markLifetimes();
   simplify();
 
@@ -116,6 +114,23 @@ PreparedFunction::~PreparedFunction() {
   Originals.clear();
   Loops.releaseMemory();
   Copy->eraseFromParent();
+}
+
+Storage PreparedFunction::describeArgument(const Argument &Arg) {
+  if (!Arg.getType()->isPointerTy())
+    return {};
+  Storage Given = *describeStorage(Arg);
+  Given.Name = nameOf(Arg);
+  if (Given.Bytes || !Given.IsArray || Given.ElementSize == 0)
+    return Given;
+  Given.Bytes =
+      Space.declarators().elementsOf(*Original.getArg(Arg.getArgNo()));
+  if (Given.Bytes) {
+    Given.Bytes->Scale *= Given.ElementSize;
+    for (const Value *&Factor : Given.Bytes->Factors)
+      Factor = Copy->getArg(cast<Argument>(Factor)->getArgNo());
+  }
+  return Given;
 }
 
 /// Unoptimized code has no lifetime markers, but its variables say where each
@@ -347,7 +362,8 @@ void PreparedFunction::findRoots() {
     Roots.push_back({&Pointer, std::move(*Declared)});
   };
   for (const Argument &Arg : Copy->args())
-    Add(Arg, Arg);
+    if (Storage Given = describeArgument(Arg); Given.IsArray)
+      Roots.push_back({&Arg, std::move(Given)});
   for (const GlobalVariable *G : GlobalArrays)
     Add(*G, Space.originalOf(*G));
   for (const Instruction &I : instructions(*Copy))

@@ -61,6 +61,7 @@ private:
     enum { FollowRAUW = false };
   };
 
+  Storage describeArgument(const llvm::Argument &Arg);
   void markLifetimes();
   void simplify();
   bool inlineCalls();

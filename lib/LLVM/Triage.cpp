@@ -159,8 +159,10 @@ static bool allocates(const Instruction &I, unsigned Depth,
              });
 }
 
-bool polycover::mayHaveExtents(const Function &F) {
+bool polycover::mayHaveExtents(const Function &F, Workspace &Space) {
   for (const Argument &Arg : F.args()) {
+    if (Space.declarators().elementsOf(Arg))
+      return true;
     Type *Pointee = Arg.getPointeeInMemoryValueType();
     if (Pointee
             ? holdsArray(Pointee)

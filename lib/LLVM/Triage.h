@@ -30,7 +30,7 @@ std::string hopelessBecause(const FunctionImport &Shared, const Root &Array,
                             const ArrayUses &Uses);
 
 /// Whether \p F, of the source module, could have an array of known extent.
-bool mayHaveExtents(const llvm::Function &F);
+bool mayHaveExtents(const llvm::Function &F, Workspace &Space);
 
 } // namespace polycover
 

@@ -7,6 +7,7 @@
 #ifndef POLYCOVER_LIB_LLVM_WORKSPACE_H
 #define POLYCOVER_LIB_LLVM_WORKSPACE_H
 
+#include "Declarators.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -53,6 +54,8 @@ public:
 
   const llvm::TargetLibraryInfo &libraryInfo() const { return Library; }
 
+  Declarators &declarators() { return Parameters; }
+
 private:
   llvm::Value *materialize(llvm::Value *V) override;
   llvm::Function &declare(const llvm::Function &F);
@@ -61,6 +64,7 @@ private:
   llvm::TargetLibraryInfoImpl LibraryTables;
   llvm::TargetLibraryInfo Library;
   llvm::Module Scratch;
+  Declarators Parameters;
   llvm::ValueToValueMapTy Constants;
   llvm::DenseMap<const llvm::GlobalValue *, const llvm::GlobalValue *>
       Originals;

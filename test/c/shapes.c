@@ -278,3 +278,36 @@ float *guard_divides(size_t w, size_t h) {
       out[y * w + x] = 0;
   return out;
 }
+
+enum { Taps = 8 };
+
+//> weights: partial missed=1
+//> m: full rank=2
+void declared_bounds(float weights[Taps], float m[4][3]) {
+  for (int i = 1; i < Taps; i++)
+    weights[i] = 0;
+  memset(m, 0, 12 * sizeof(float));
+}
+
+//> grid: partial rank=2
+void declared_by_parameters(int n, int m, double grid[restrict n][m]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < m; j++)
+      grid[i][j] = 0;
+}
+
+//> a: unknown
+void subscript_is_no_bound(float *a) { a[3] = 0; }
+
+//> out: full rank=2 -overlap
+float *pointer_through_two_loops(int w, int h) {
+  float *out = malloc(sizeof(float) * w * h), *p = out;
+  for (int y = 0; y < h; y++) {
+    int x = 0;
+    for (; x + 4 <= w; x += 4, p += 4)
+      memset(p, 0, 16);
+    for (; x < w; x++)
+      *p++ = 0;
+  }
+  return out;
+}
