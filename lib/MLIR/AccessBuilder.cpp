@@ -30,6 +30,25 @@ AccessBuilder::AccessBuilder(Workbench &Bench, const Life &Subject,
     if (Each->Kind == ScopeKind::Arm)
       append_range(Given, boundsOf(Each->Taken));
   ReturningArm = findReturningArm();
+  findRepeatedConditions();
+}
+
+/// Branches that test the same data, as in `if (c) ...; if (!c) ...`, can cover
+/// an array together. For those the data becomes an opaque parameter.
+void AccessBuilder::findRepeatedConditions() {
+  constexpr size_t MaxArms = 16;
+  SmallSetVector<const Scope *, 4> Arms;
+  for (const Event *Each : Subject.Events)
+    for (const Scope *Level = Each->Where; Level; Level = Level->Parent)
+      if (Level->Kind == ScopeKind::Arm && Each->Kind == AccessKind::Write &&
+          Arms.size() < MaxArms)
+        Arms.insert(Level);
+  for (const Scope *One : Arms)
+    for (const Scope *Other : Arms)
+      if (Domain Where; One->Tick != Other->Tick && !ReturningArm &&
+                        One->Taken == negation(Other->Taken) &&
+                        Linear.classify(Linear.rename(One->Taken), Where))
+        Repeated.insert(One->Tick);
 }
 
 /// In `if (error) { free } else { fill }`, followed by a return of the array
@@ -61,7 +80,8 @@ bool AccessBuilder::isGiven(const Expr &Bound) const {
 /// A branch whose condition turns out not to be affine is like one on data.
 bool AccessBuilder::isArm(const Scope &Level) {
   if (Level.Kind == ScopeKind::Arm)
-    return !all_of(boundsOf(Level.Taken),
+    return !Repeated.contains(Level.Tick) &&
+           !all_of(boundsOf(Level.Taken),
                    [&](const Expr &Bound) { return isGiven(Bound); });
   if (Level.Kind != ScopeKind::Guard || !Level.Op ||
       !Level.Taken.has(HasProduct))
@@ -86,7 +106,7 @@ void AccessBuilder::addCounter(Touch &Result, const Atom *Counter,
   Result.Where.Dims.push_back(Counter);
   if (Order) {
     Result.Loops.push_back(*Order);
-    Result.Position.push_back(Tick);
+    Result.Position.push_back(positionOf(Tick));
   }
 }
 
@@ -105,7 +125,9 @@ void AccessBuilder::enterScopes(Touch &Result, const Scope *Where,
       addCounter(Result, Each->Counter, Order, Each->Tick);
     }
     bool IsArm = isArm(*Each);
-    for (const Expr &Bound : Each->Bounds)
+    for (const Expr &Bound : Each->Kind == ScopeKind::Arm
+                                 ? boundsOf(Each->Taken)
+                                 : Exprs(ArrayRef(Each->Bounds)))
       if (!IsArm && !isGiven(Bound))
         Result.Where.Bounds.push_back(Linear.rename(Bound));
     if (IsArm && IsTimed)
@@ -222,7 +244,7 @@ Touch AccessBuilder::follow(const Event &Source) {
   Result.Source = &Source;
   auto [Time, Tick] = timeOf(Source);
   enterScopes(Result, Source.Where, Time);
-  Result.Position.push_back(Tick);
+  Result.Position.push_back(positionOf(Tick));
   bool IsPlaced = Source.Through &&
                   Source.Subscripts.size() == Source.Through->Sizes.size();
   if (IsPlaced) {
@@ -403,7 +425,8 @@ std::vector<Access> AccessBuilder::joinBranches(ArrayRef<Touch> All,
     Statement Join{First->Source->Op->getName().getStringRef().str(),
                    locationOf(Arm->Op->getLoc()), Around.Loops,
                    Around.Position};
-    Join.Position.append({Last.Position[Around.Loops.size()], Span::Infinity});
+    Join.Position.append(
+        {Last.Position[Around.Loops.size()] + 1, -int64_t(Depth)});
     append_range(Result, joinArms(std::move(Arms), Join, Doubt));
   }
   return Result;

@@ -9,6 +9,7 @@
 
 #include "Linearizer.h"
 #include "Lives.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace polycover::tracing {
 
@@ -50,6 +51,10 @@ struct Touch {
     return IsExact && !Uncertain && !Source->IsUncertain;
   }
 };
+
+/// The entry of Statement::Position for \p Tick. The odd ones are for the joins
+/// of branches.
+inline int64_t positionOf(int64_t Tick) { return 2 * Tick; }
 
 /// Works on one life, in one presentation.
 class AccessBuilder {
@@ -100,6 +105,7 @@ private:
   std::string doubtOf(const Touch &Each);
   std::vector<Access> joinBranches(llvm::ArrayRef<Touch> All, size_t Depth);
   const Scope *findReturningArm() const;
+  void findRepeatedConditions();
 
   Workbench &Bench;
   const Life &Subject;
@@ -109,6 +115,8 @@ private:
   Exprs Given;
   /// The arm outside which the array is abandoned, or null.
   const Scope *ReturningArm = nullptr;
+  /// The branches on data that count as guards, by their ticks.
+  llvm::SmallDenseSet<int64_t, 2> Repeated;
   AtomList Parameters;
   std::vector<Touch> Touches;
   /// Whether the branch at a tick has a condition that is not affine.

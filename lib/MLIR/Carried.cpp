@@ -77,7 +77,7 @@ void Interpreter::enterIteration(Carried &Each, const LoopShape &Loop) {
   Each.States.clear();
   if (!isBuffer(Argument.getType())) {
     Expr Linear = Each.Init.Number + Each.Increment * Loop.Iteration;
-    if (Each.Change == Guess::Linear)
+    if (Each.Change == Guess::Linear || Each.Change == Guess::Clamped)
       bind(Argument, Linear);
     else if (Each.Change == Guess::Wrapping)
       bind(Argument, wrapSigned(Linear, widthOf(Argument.getType())));
@@ -131,6 +131,20 @@ bool Interpreter::reviseBuffer(Carried &Each) {
   return false;
 }
 
+/// Recognizes `offset += min(8, n - i)`, and sets the increment.
+bool Interpreter::isClamped(Carried &Each, const LoopShape &Loop) {
+  Expr Growth = Each.Next.Number - Each.Entry.Number;
+  Expr Most = Growth.span().High;
+  Exprs GoesOn = boundsIn(Here);
+  for (const Expr &Bound : Loop.First->Bounds)
+    GoesOn.push_back(
+        substitute(Bound, Loop.counter(), Expr(Loop.counter()) + 1));
+  if (Growth.has(HasUnknown) || !isObviouslyNonNegative(Growth - Most, GoesOn))
+    return false;
+  Each.Increment = Most;
+  return true;
+}
+
 /// \returns whether a closed form was found.
 bool Interpreter::reviseNumber(Carried &Each, const LoopShape &Loop) {
   using Guess = Carried::Guess;
@@ -151,6 +165,8 @@ bool Interpreter::reviseNumber(Carried &Each, const LoopShape &Loop) {
   } else if (Next == wrapSigned(Entry + Each.Increment,
                                 widthOf(Each.Argument.getType()))) {
     Each.Change = Guess::Wrapping;
+  } else if (isClamped(Each, Loop)) {
+    Each.Change = Guess::Clamped;
   } else {
     Each.Change = UsesUnknown ? Guess::Anything : Guess::Previous;
     Each.Increment = Next;
@@ -200,9 +216,9 @@ void Interpreter::bindResult(Value Result, const Carried &Each,
       return bind(Result, Linear);
     if (Each.Change == Guess::Wrapping)
       return bind(Result, wrapSigned(Linear, widthOf(Result.getType())));
-    if (Each.Change == Guess::Previous)
-      return bind(Result,
-                  select(Runs, Loop.atLast(Each.Increment), Each.Init.Number));
+    if (Each.Change == Guess::Previous || Each.Change == Guess::Clamped)
+      return bind(Result, select(Runs, Loop.atLast(Each.Next.Number),
+                                 Each.Init.Number));
     return bindUnknown(Result);
   }
 

@@ -156,7 +156,7 @@ void Planner::decide(const Event &Fill, std::vector<Model> &Ends,
       return;
     }
     for (Access &Acc : Each.Arr.Accesses)
-      if (Acc.IsFill && Acc.Stmt->Position.back() == Fill.Tick)
+      if (Acc.IsFill && Acc.Stmt->Position.back() == positionOf(Fill.Tick))
         Found.emplace_back(&Each, &Acc);
   }
   Result.Plan.Reason = "its result is not used";

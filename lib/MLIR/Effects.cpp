@@ -219,6 +219,15 @@ void Interpreter::visitUnknown(Operation *Op) {
     return;
   }
 
+  if (Op->getName().getStringRef() == "gpu.alloc") {
+    // Its sizes are the first operands that are not tokens.
+    auto Sizes = filter_to_vector(Op->getOperands(), [](Value Operand) {
+      return Operand.getType().isIndex();
+    });
+    return allocate(Op->getResult(0),
+                    sizesFrom(Op->getResult(0).getType(), ValueRange(Sizes)));
+  }
+
   SmallVector<std::optional<Shaped>, 1> Results(Op->getNumResults());
   std::optional<Exprs> CommonSizes;
   auto Destinations = dyn_cast<DestinationStyleOpInterface>(Op);

@@ -171,7 +171,7 @@ void AccessBuilder::foldLoop(const Atom &Tile) {
     if (!Old.Source->Through) {
       // It may touch anything, and now at any time in the loop.
       erase_if(New.Where.Bounds,
-               [&](const Expr &Bound) { return mentions(Bound, Tile); });
+               [&](const Expr &Bound) { return !Bound.predates(Tile); });
     } else {
       if (!Old.Arms.empty() || !foldTouch(New, Tile, Folded, Linear))
         return;

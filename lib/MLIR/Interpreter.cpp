@@ -177,6 +177,15 @@ Exprs Interpreter::inputsOf(Value Result) {
   return Inputs;
 }
 
+static bool comparesData(Operation *Compare) {
+  Value Left = Compare->getOperand(0), Right = Compare->getOperand(1);
+  auto IsLoaded = [](Value Float) {
+    return isa_and_present<memref::LoadOp, affine::AffineLoadOp,
+                           tensor::ExtractOp>(Float.getDefiningOp());
+  };
+  return Left != Right && (IsLoaded(Left) || IsLoaded(Right));
+}
+
 void Interpreter::bindUnknown(Value Any) {
   Type Type = Any.getType();
   if (isBuffer(Type))
@@ -188,6 +197,9 @@ void Interpreter::bindUnknown(Value Any) {
     if (Of.Kind == AtomKind::Parameter)
       New.Operands.emplace_back(Of);
   });
+  // A comparison of floats that come from memory.
+  New.IsData = isa_and_present<arith::CmpFOp>(Any.getDefiningOp()) &&
+               comparesData(Any.getDefiningOp());
   Numbers[Any] = asValueOf(Type, Expr(New));
 }
 

@@ -243,6 +243,7 @@ private:
           llvm::function_ref<void(llvm::ArrayRef<Carried>)> Learn = nullptr);
   void enterIteration(Carried &Each, const LoopShape &Loop);
   bool reviseBuffer(Carried &Each);
+  bool isClamped(Carried &Each, const LoopShape &Loop);
   bool reviseNumber(Carried &Each, const LoopShape &Loop);
   void leaveIteration(Carried &Each, const LoopShape &Loop);
   void bindResult(Value Result, const Carried &Each, const LoopShape &Loop);
@@ -328,7 +329,9 @@ struct Interpreter::Carried {
     First,
     /// A number that grows by Increment.
     Linear,
-    /// The same, but it wraps around.
+    /// The same, but it grows less in the last iteration.
+    Clamped,
+    /// Like Linear, but it wraps around.
     Wrapping,
     /// A number that is Increment, a function of the previous iteration.
     Previous,

@@ -47,7 +47,7 @@ static int64_t firstTickOf(const Escape &Leak) {
 static bool isShared(const Root &Storage) {
   return (Storage.Kind == RootKind::Argument ||
           Storage.Kind == RootKind::Global) &&
-         !Storage.IsDistinct;
+         !Storage.IsDistinct && !Storage.IsConstant;
 }
 
 Life LifeFinder::lifeOfMemRef(const Root &Storage, const Record &Own) {

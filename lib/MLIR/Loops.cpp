@@ -35,7 +35,10 @@ Interpreter::LoopShape Interpreter::openRange(Value Variable, const Expr &Start,
     Value = Expr(Loop.counter());
     Loop.Iteration = Value - Start;
   } else {
-    assume(isLess(0, Step));
+    if (Step.span().Low < 1) {
+      Restore Runs(Here, Out.guard(Here, isLess(Start, End)));
+      assume(isLess(0, Step));
+    }
     int64_t Least = std::max<int64_t>(Step.span().Low, 1);
     Loop.First =
         &openLoop(Order, {0, floorDiv(End - Start - 1, Least).span().High});

@@ -79,9 +79,8 @@ UnitBuilder::otherPresentations(const Life &Subject,
       Add(shapeFromStrides(Each.Subscripts[0], Sizes[0]));
   const Expr &Size = Subject.Storage->Whole->Sizes[0];
   Exprs Factors(Bench.From.factorsOf(Size));
-  // A factoring that comes from a view holds only if the view is made.
-  if (productOf(Factors) == Size ||
-      (Goal == Purpose::Check && !Subject.Context)) {
+  // Otherwise an `expand_shape` has required it, if the run got that far.
+  if (productOf(Factors) == Size || Goal == Purpose::Check) {
     Add(Factors);
     std::reverse(Factors.begin(), Factors.end());
     Add(Factors);
@@ -192,6 +191,30 @@ bool UnitBuilder::mayShareMemory(const Root &Storage, AccessBuilder &Builder) {
                                  .is_true();
 }
 
+/// Whether the array exists wherever the bounds of its context hold. Data can
+/// lead to an allocation, but it does not make any access certain.
+static bool isReached(const Life &Subject) {
+  Exprs Taken;
+  for (const Scope *Each : pathTo(Subject.Context)) {
+    bool IsFree = Each->Kind == ScopeKind::Arm && !Each->Taken.isLost() &&
+                  encloses(Each, Subject.Storage->Where);
+    if (Each->IsUncertain || (Each->Kind == ScopeKind::Arm && !IsFree))
+      return false;
+    if (IsFree)
+      Taken.push_back(Each->Taken);
+  }
+  // Conditions that share no value cannot rule each other out.
+  SmallPtrSet<const Atom *, 4> Seen;
+  bool AreFree = true;
+  for (const Expr &Condition : Taken)
+    forEachAtom(Condition, [&](const Atom &Of) {
+      AreFree &= Of.Kind == AtomKind::Unknown
+                     ? Of.IsData && Seen.insert(&Of).second
+                     : Of.Kind == AtomKind::NonNegative;
+    });
+  return AreFree;
+}
+
 void UnitBuilder::fill(const Life &Subject, Array &Result, Extension Extend) {
   std::unique_ptr<AccessBuilder> Builder = choosePresentation(Subject);
   Linearizer &Linear = Builder->linearizer();
@@ -214,8 +237,7 @@ void UnitBuilder::fill(const Life &Subject, Array &Result, Extension Extend) {
   Domain Context{{}, Builder->parameters(), {}};
   for (const Expr &Bound : Linear.contextBounds())
     Context.Bounds.push_back(Linear.resolve(Bound, Context.Bounds));
-  if (!Linear.classify(Exprs(Context.Bounds), Context) ||
-      mayNotRun(Subject.Context))
+  if (!Linear.classify(Exprs(Context.Bounds), Context) || !isReached(Subject))
     Result.CertainSizes =
         isl::set::empty(allSizes(Bench.Isl.ctx()).get_space());
   erase_if(Context.Bounds, std::mem_fn(&Expr::isLost));

@@ -50,11 +50,17 @@ void Interpreter::finishAccess(Value Buffer, const Event &Touch) {
     bind(Current->getResult(0), After);
 }
 
+/// The vectorizer reads each output, whether it needs it or not.
+static bool isLeftByVectorizer(VectorTransferOpInterface Read) {
+  Operation *Parent = Read->getParentOp();
+  return (isa<vector::MaskOp>(Parent) ? Parent : Read.getOperation())
+             ->use_empty() &&
+         any_of(Read.getBase().getUsers(), IsaPred<vector::TransferWriteOp>);
+}
+
 void Interpreter::visitTransfer(VectorTransferOpInterface Op) {
   bool Reads = isa<vector::TransferReadOp>(Op);
-  // The vectorizer reads each output, whether it needs it or not.
-  Operation *Parent = Op->getParentOp();
-  if (Reads && (isa<vector::MaskOp>(Parent) ? Parent : Current)->use_empty())
+  if (Reads && isLeftByVectorizer(Op))
     return bindData(Op->getResult(0));
 
   Exprs Subscripts = numbers(Op.getIndices()), Sizes = sizesOf(Op.getBase());

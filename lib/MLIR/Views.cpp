@@ -200,7 +200,7 @@ void Interpreter::visitExpand(Value Source, Value Result, const Exprs &Sizes,
         linearize(ArrayRef(Slots).slice(Group[0], Group.size()), Parts));
     Expr Product = productOf(Parts);
     assumeEqual(Product, Whole);
-    if (Product.has(HasProduct))
+    if (Product.has(HasProduct) && (!Here || Product == Whole))
       Out.noteFactors(Whole, Exprs(Parts));
   }
   bind(Result, derive(shaped(Source), [&](const View &Parent) -> const View * {

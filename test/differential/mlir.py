@@ -19,14 +19,15 @@ from pathlib import Path
 from c_support.options import argument_parser
 from c_support.oracle import llvm_tools
 from c_support.sets import Sets
-from mlir_support.generator import Program, Purpose, module_of
+from mlir_support.builder import Purpose
+from mlir_support.generator import Program, module_of
 from mlir_support.judge import Json, Judge
 from mlir_support.options import batches
 from mlir_support.oracle import INPUTS, Run, Runner, run
 
 # The greatest shares, among programs that do not branch on data.
-UNKNOWN_LIMITS = {"source": 0.06, "renamed": 0.06, "tiled": 0.12}
-OVERLOOKED_LIMIT = 0.06
+UNKNOWN_LIMITS = {"source": 0.025, "renamed": 0.025, "tiled": 0.025}
+OVERLOOKED_LIMIT = 0.015
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Harness:
         for function in re.split(r"(?=func.func )", printed):
             names = {"%arg0": "%n", "%arg1": "%m", "%out": "%old"}
             names |= {name: "%out" for name in re.findall(r"(%\w+) = .*{subject}", function)}
-            functions.append(re.sub(r"%\w+", lambda found: names.get(found[0], found[0]), function))
+            functions += [names.get(word, word) for word in re.split(r"(%\w+)", function)]
         return "".join(functions)
 
     def report(self, text: str) -> dict[str, Json]:

@@ -14,11 +14,12 @@ from pathlib import Path
 
 from c_support.options import argument_parser
 from c_support.oracle import llvm_tools
-from mlir_support.generator import Purpose, module_of
+from mlir_support.builder import Purpose
+from mlir_support.generator import module_of
 from mlir_support.options import batches
 from mlir_support.oracle import Runner
 
-LEAST_SHARE = 0.3
+LEAST_SHARE = 0.5
 
 
 def main() -> int:
@@ -31,7 +32,7 @@ def main() -> int:
         for programs in batches(options, Purpose.FILL):
             before = module_of(programs).replace("//run ", "")
             done = subprocess.run(
-                [runner.opt, f"--load-pass-plugin={options.build}/lib/PolyCoverMLIR.so"]
+                [str(runner.opt), f"--load-pass-plugin={options.build}/lib/PolyCoverMLIR.so"]
                 + ["--mlir-disable-threading", "--mlir-print-local-scope"]
                 + ["--pass-pipeline=builtin.module(polycover-dead-fill)"],
                 input=before,

@@ -148,3 +148,20 @@ func.func @realloc_and_clone(%old: memref<4xf32>) -> (memref<8xf32>, memref<4xf3
   %grown = memref.realloc %old : memref<4xf32> to memref<8xf32>
   return %grown, %twin : memref<8xf32>, memref<4xf32>
 }
+
+// EXPECT out: full
+func.func @gpu_alloc(%n: index, %v: f32) -> memref<?xf32> {
+  %out = gpu.alloc(%n) : memref<?xf32>
+  linalg.fill ins(%v : f32) outs(%out : memref<?xf32>)
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: unknown
+func.func @dma(%in: memref<4xf32>, %tag: memref<1xi32>) -> memref<4xf32, 1> {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %out = memref.alloc() : memref<4xf32, 1>
+  memref.dma_start %in[%c0], %out[%c0], %c4, %tag[%c0] : memref<4xf32>, memref<4xf32, 1>, memref<1xi32>
+  memref.dma_wait %tag[%c0], %c4 : memref<1xi32>
+  return %out : memref<4xf32, 1>
+}

@@ -362,3 +362,62 @@ func.func @both_arms_of_a_product(%n: index, %v: f32) -> memref<?xf32> {
   }
   return %out : memref<?xf32>
 }
+
+// EXPECT tmp: partial uninitialized-read
+func.func @allocation_under_data(%d: memref<i1>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c = memref.load %d[] : memref<i1>
+  %r = scf.if %c -> f32 {
+    %tmp = memref.alloc() : memref<4xf32>
+    %x = memref.load %tmp[%c0] : memref<4xf32>
+    scf.yield %x : f32
+  } else {
+    %z = arith.constant 0.0 : f32
+    scf.yield %z : f32
+  }
+  return %r : f32
+}
+
+// EXPECT out: full
+func.func @two_branches_on_the_same_data(%d: memref<i1>, %v: f32) -> memref<4xf32> {
+  %out = memref.alloc() : memref<4xf32>
+  %c = memref.load %d[] : memref<i1>
+  %t = arith.constant true
+  %n = arith.xori %c, %t : i1
+  scf.if %c { linalg.fill ins(%v : f32) outs(%out : memref<4xf32>) }
+  scf.if %n { linalg.fill ins(%v : f32) outs(%out : memref<4xf32>) }
+  return %out : memref<4xf32>
+}
+
+// EXPECT out: full
+func.func @offset_grows_by_the_tile_size(%n: index, %v: f32) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %out = memref.alloc(%n) : memref<?xf32>
+  scf.for %i = %c0 to %n step %c8 iter_args(%o = %c0) -> index {
+    %s = affine.min affine_map<(i)[n] -> (8, n - i)>(%i)[%n]
+    %t = memref.subview %out[%o] [%s] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    linalg.fill ins(%v : f32) outs(%t : memref<?xf32, strided<[1], offset: ?>>)
+    %next = arith.addi %o, %s : index
+    scf.yield %next : index
+  }
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: full
+func.func @offset_through_two_loops(%h: index, %v: f32) -> memref<?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c5 = arith.constant 5 : index
+  %n = arith.muli %h, %c5 : index
+  %out = memref.alloc(%n) : memref<?xf32>
+  affine.for %i = 0 to %h iter_args(%o = %c0) -> index {
+    %e = affine.for %j = 0 to 5 iter_args(%p = %o) -> index {
+      memref.store %v, %out[%p] : memref<?xf32>
+      %q = arith.addi %p, %c1 : index
+      affine.yield %q : index
+    }
+    affine.yield %e : index
+  }
+  return %out : memref<?xf32>
+}

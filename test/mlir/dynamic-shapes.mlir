@@ -210,3 +210,73 @@ func.func @two_matrices_in_bytes(%h: index, %w: index, %n: index, %v: f32) -> me
   linalg.fill ins(%v : f32) outs(%vector : memref<?xf32>)
   return %arena : memref<?xi8>
 }
+
+// EXPECT out: full
+func.func @a_thousand_threads(%n: index, %v: f32) -> memref<?xf32> {
+  %out = memref.alloc(%n) : memref<?xf32>
+  scf.forall (%t) in (1024) {
+    %s = affine.min affine_map<(d0)[s0] -> (-(d0 * (s0 ceildiv 1024)) + s0, s0 ceildiv 1024)>(%t)[%n]
+    %m = affine.max affine_map<(d0) -> (0, d0)>(%s)
+    %o = affine.apply affine_map<(d0)[s0] -> (d0 * (s0 ceildiv 1024))>(%t)[%n]
+    %p = memref.subview %out[%o] [%m] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    linalg.fill ins(%v : f32) outs(%p : memref<?xf32, strided<[1], offset: ?>>)
+  }
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: conditional gap
+func.func @shares_rounded_down(%n: index, %v: f32) -> memref<?xf32> {
+  %out = memref.alloc(%n) : memref<?xf32>
+  scf.forall (%t) in (16) {
+    %m = affine.apply affine_map<()[s0] -> (s0 floordiv 16)>()[%n]
+    %o = arith.muli %t, %m : index
+    %p = memref.subview %out[%o] [%m] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    linalg.fill ins(%v : f32) outs(%p : memref<?xf32, strided<[1], offset: ?>>)
+  }
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: full race overlap out-of-bounds
+func.func @shares_that_collide(%n: index, %v: f32) -> memref<?xf32> {
+  %out = memref.alloc(%n) : memref<?xf32>
+  scf.forall (%t) in (8) {
+    %m = affine.apply affine_map<()[s0] -> (s0 ceildiv 8 + 1)>()[%n]
+    %o = affine.apply affine_map<(t)[s0] -> (t * (s0 ceildiv 8))>(%t)[%n]
+    %p = memref.subview %out[%o] [%m] [1] : memref<?xf32> to memref<?xf32, strided<[1], offset: ?>>
+    linalg.fill ins(%v : f32) outs(%p : memref<?xf32, strided<[1], offset: ?>>)
+  }
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: full
+func.func @uneven_split(%n: index, %v: f32) -> memref<?xf32> {
+  %c1 = arith.constant 1 : index
+  %out = memref.alloc(%n) : memref<?xf32>
+  scf.forall (%t) in (4) {
+    %a = affine.apply affine_map<(t)[n] -> ((t * n) floordiv 4)>(%t)[%n]
+    %b = affine.apply affine_map<(t)[n] -> (((t + 1) * n) floordiv 4)>(%t)[%n]
+    scf.for %i = %a to %b step %c1 { memref.store %v, %out[%i] : memref<?xf32> }
+  }
+  return %out : memref<?xf32>
+}
+
+// EXPECT out: partial gap
+func.func @reinterpreted_without_a_column(%h: index, %w: index, %v: f32) -> memref<?x?xf32> {
+  %c1 = arith.constant 1 : index
+  %out = memref.alloc(%h, %w) : memref<?x?xf32>
+  %w1 = arith.subi %w, %c1 : index
+  %e = memref.reinterpret_cast %out to offset: [1], sizes: [%h, %w1], strides: [%w, 1] : memref<?x?xf32> to memref<?x?xf32, strided<[?, 1], offset: 1>>
+  linalg.fill ins(%v : f32) outs(%e : memref<?x?xf32, strided<[?, 1], offset: 1>>)
+  return %out : memref<?x?xf32>
+}
+
+// EXPECT out: partial gap
+func.func @half_of_a_collapsed_view(%h: index, %w: index, %v: f32) -> memref<?x?x2xf32> {
+  %out = memref.alloc(%h, %w) : memref<?x?x2xf32>
+  %c = memref.collapse_shape %out [[0, 1], [2]] : memref<?x?x2xf32> into memref<?x2xf32>
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %c, %c0 : memref<?x2xf32>
+  %p = memref.subview %c[0, 0] [%n, 1] [1, 1] : memref<?x2xf32> to memref<?xf32, strided<[2]>>
+  linalg.fill ins(%v : f32) outs(%p : memref<?xf32, strided<[2]>>)
+  return %out : memref<?x?x2xf32>
+}

@@ -185,3 +185,47 @@ func.func @while_carries_a_tensor(%n: index, %v: f32) -> tensor<?xf32> {
   }
   return %r#1 : tensor<?xf32>
 }
+
+func.func private @any_size() -> tensor<?xf32>
+
+// EXPECT out: full
+func.func @size_from_a_call(%v: f32) -> tensor<?xf32> {
+  %c0 = arith.constant 0 : index
+  %t = call @any_size() : () -> tensor<?xf32>
+  %n = tensor.dim %t, %c0 : tensor<?xf32>
+  %m = arith.addi %n, %n : index
+  %out = tensor.empty(%m) : tensor<?xf32>
+  %a = tensor.insert_slice %t into %out[0] [%n] [1] : tensor<?xf32> into tensor<?xf32>
+  %b = tensor.insert_slice %t into %a[%n] [%n] [1] : tensor<?xf32> into tensor<?xf32>
+  return %b : tensor<?xf32>
+}
+
+// EXPECT out: full race overlap
+func.func @overlapping_tiles(%v: f32) -> tensor<16xf32> {
+  %out = tensor.empty() : tensor<16xf32>
+  %r = scf.forall (%i) in (3) shared_outs(%s = %out) -> tensor<16xf32> {
+    %o = affine.apply affine_map<(i) -> (i * 4)>(%i)
+    %e = tensor.extract_slice %s[%o] [8] [1] : tensor<16xf32> to tensor<8xf32>
+    %f = linalg.fill ins(%v : f32) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+    scf.forall.in_parallel { tensor.parallel_insert_slice %f into %s[%o] [8] [1] : tensor<8xf32> into tensor<16xf32> }
+  }
+  return %r : tensor<16xf32>
+}
+
+// EXPECT out: full race overlap
+func.func @overlapping_tiles_of_the_init(%v: f32) -> tensor<16xf32> {
+  %out = tensor.empty() : tensor<16xf32>
+  %r = scf.forall (%i) in (3) shared_outs(%s = %out) -> tensor<16xf32> {
+    %o = affine.apply affine_map<(i) -> (i * 4)>(%i)
+    %e = tensor.extract_slice %out[%o] [8] [1] : tensor<16xf32> to tensor<8xf32>
+    %f = linalg.fill ins(%v : f32) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+    scf.forall.in_parallel { tensor.parallel_insert_slice %f into %s[%o] [8] [1] : tensor<8xf32> into tensor<16xf32> }
+  }
+  return %r : tensor<16xf32>
+}
+
+// EXPECT out: partial gap
+func.func @empty_returned() -> tensor<4xf32> {
+  %out = tensor.empty() : tensor<4xf32>
+  return %out : tensor<4xf32>
+}

@@ -89,3 +89,11 @@ func.func @elements_and_ranks(%v: vector<4xf32>, %m: vector<2x4xf32>) -> (memref
   }
   return %vectors, %matrix : memref<3xvector<4xf32>>, memref<2x2x4xf32>
 }
+
+// EXPECT out: partial uninitialized-read
+func.func @unused_read(%p: f32) {
+  %c0 = arith.constant 0 : index
+  %out = memref.alloc() : memref<4xf32>
+  %x = vector.transfer_read %out[%c0], %p : memref<4xf32>, vector<4xf32>
+  return
+}

@@ -230,3 +230,11 @@ func.func @reshape_by_shape_buffer(%shape: memref<1xindex>, %v: f32) -> memref<3
   }
   return %out : memref<3x4xf32>
 }
+
+// EXPECT out: full out-of-bounds
+func.func @row_of_an_expanded_view_overrun(%v: f32) -> memref<12xf32> {
+  %out = memref.alloc() : memref<12xf32>
+  %e = memref.expand_shape %out [[0, 1]] output_shape [3, 4] : memref<12xf32> into memref<3x4xf32>
+  affine.parallel (%i, %j) = (0, 0) to (3, 5) { memref.store %v, %e[%i, %j] : memref<3x4xf32> }
+  return %out : memref<12xf32>
+}

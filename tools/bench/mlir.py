@@ -22,7 +22,8 @@ def strided(sizes: list[object], row: int, offset: object) -> str:
 
 
 def elementwise(kind: str, source: str, target: str, result: str = "") -> str:
-    return f"""linalg.generic {{indexing_maps = [#id, #id], iterator_types = ["parallel", "parallel"]}}
+    return f"""linalg.generic
+      {{indexing_maps = [#id, #id], iterator_types = ["parallel", "parallel"]}}
       ins({source} : {kind}) outs({target} : {kind}) {{
   ^bb0(%x: f32, %old: f32):
     %square = arith.mulf %x, %x : f32

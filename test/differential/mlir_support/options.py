@@ -4,7 +4,8 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from .generator import Program, Purpose, generate, module_of
+from .builder import Purpose
+from .generator import Program, generate, module_of
 
 BATCH = 50
 

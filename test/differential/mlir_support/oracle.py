@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Union
 
-from .generator import Program, memref_type
+from .builder import memref_type
+from .generator import Program
 
 INPUTS = Path(__file__).resolve().parents[1] / "Inputs"
 LARGEST_N, LARGEST_M = 7, 3
@@ -166,7 +167,8 @@ class Runner:
         """Each run's program, sizes and lines of output."""
         libraries = f"{self.recorder},{self.tools.parent}/lib/libmlir_c_runner_utils.so.22.1"
         llvm = self.recorder.with_suffix(".mlirbc")
-        run([self.opt, "--mlir-disable-threading", *TO_LLVM, "--emit-bytecode", "-o", llvm], lowered)
+        passes = ["--mlir-disable-threading", *TO_LLVM, "--emit-bytecode"]
+        run([self.opt, *passes, "-o", llvm], lowered)
         options = ["--entry-point-result=void", f"--shared-libs={libraries}"]
         output = run([self.tools / "mlir-runner", *options, llvm])
         for part in output.split("run ")[1:]:
@@ -179,7 +181,9 @@ class Runner:
 
     def observe_memrefs(self, text: str, programs: Sequence[Program]) -> dict[int, list[Run]]:
         text = re.sub(
-            r"memref.copy (\S+), (\S+) : (.*) to (.*)", r"linalg.copy ins(\1 : \3) outs(\2 : \4)", text
+            r"memref.copy (\S+), (\S+) : (.*) to (.*)",
+            r"linalg.copy ins(\1 : \3) outs(\2 : \4)",
+            text,
         )
         # Where the stride is not known, a transfer is lowered to single stores.
         text = re.sub(

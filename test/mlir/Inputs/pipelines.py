@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
-STEPS = {
+STEPS: dict[str, list[str]] = {
     "tensors": [],
     "cleaned": ["--canonicalize", "--cse"],
     "buffers": ["--one-shot-bufferize=bufferize-function-boundaries"],
