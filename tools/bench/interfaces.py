@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import Run, argument_parser, duration, fastest, print_table, ratio
+from measure import Command, Run, argument_parser, duration, fastest, print_table, ratio
 
 FORMATS = ["json", "text", "sarif", "html"]
 
@@ -93,7 +93,8 @@ def expect_gaps(style: str, run: Run, count: int) -> None:
 
 
 def time_formats(tool: Path, label: str, path: Path, gaps: int) -> list[str]:
-    runs = fastest(*([tool, f"--format={style}", path] for style in FORMATS), repeats=9)
+    commands: list[Command] = [[tool, f"--format={style}", path] for style in FORMATS]
+    runs = fastest(*commands, repeats=9)
     for style, run in zip(FORMATS, runs):
         expect_gaps(style, run, gaps)
     return [label, duration(runs[0].seconds)] + [
