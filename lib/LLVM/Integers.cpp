@@ -243,6 +243,9 @@ Term Evaluator::lowBits(const Value &V, unsigned Bits, Block At,
 }
 
 Term Evaluator::quotient(const Term &X, const Integer &Divisor, Block At) {
+  if (Integer Least = floorDiv(X.Range.Low, Divisor);
+      Least == floorDiv(X.Range.High, Divisor))
+    return term(Least);
   return term(
       Atoms.floorDiv(X.Value, Divisor, Graph.loopOf(At)),
       {floorDiv(X.Range.Low, Divisor), floorDiv(X.Range.High, Divisor)});

@@ -344,11 +344,14 @@ std::string PreparedFunction::nameOf(const Value &V) const {
 /// a library's container is not meant to be covered.
 bool PreparedFunction::isUsersAllocation(const Instruction &Call) const {
   const DILocation *Loc = Call.getDebugLoc();
+  bool IsSingle =
+      cast<CallBase>(Call).getCalledFunction()->getName().starts_with("_Znw");
+  if (IsSingle && Loc && Loc->getInlinedAt() &&
+      locationOf(Call).Line != Loc->getLine())
+    return false;
   if (originalOf(Call) || (Loc && !Loc->getInlinedAt()))
     return true;
-  return variableHolding(Call) &&
-         !cast<CallBase>(Call).getCalledFunction()->getName().starts_with(
-             "_Znw");
+  return !IsSingle && variableHolding(Call);
 }
 
 void PreparedFunction::findRoots() {

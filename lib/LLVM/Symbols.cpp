@@ -272,6 +272,8 @@ isl::set Evaluator::possibleValues(Symbols &Chosen, const Loop *Scope,
   };
   for (size_t Next = 0; Next < Chosen.size(); ++Next) {
     isl::set Range = Atoms.rangesOf(Chosen[Next]);
+    if (Tangle.isAmple() && !Atoms[Chosen[Next]].Factors.empty())
+      Range = Range.intersect(Atoms.signOf(Chosen[Next]));
     Possible = Possible.intersect(Range);
     if (!Atoms[Chosen[Next]].Factors.empty())
       Include(Terms::symbolsOf(Range));

@@ -334,6 +334,22 @@ isl::set Terms::rangesOf(ArrayRef<AtomId> Chosen) const {
   return Result;
 }
 
+isl::set Terms::signOf(AtomId Product) const {
+  const Monomial &Factors = Atoms[Product].Factors;
+  if (Factors.empty() || rangeOf(Product).Low != 0 ||
+      any_of(Factors, [&](AtomId Each) { return rangeOf(Each).Low < 0; }))
+    return Everywhere;
+  Polynomial Symbol = Polynomial::atom(Product);
+  isl::set Positive = Everywhere, Zero = nowhere();
+  for (AtomId Each : Factors) {
+    Polynomial Factor = Polynomial::atom(Each);
+    Positive = Positive.intersect(whereNonNegative(Factor - 1))
+                   .intersect(whereNonNegative(Symbol - Factor));
+    Zero = Zero.unite(whereZero(Factor));
+  }
+  return Positive.unite(Zero.intersect(whereZero(Symbol)));
+}
+
 isl::set polycover::forSome(isl::set Set, ArrayRef<AtomId> Chosen) {
   for (unsigned Index = numDims(Set, isl::dim::param); Index-- > 0;)
     if (std::optional<AtomId> Id = Terms::symbolAt(Set, Index))

@@ -122,6 +122,9 @@ public:
   /// { Point[] }: what the types and the signs of factors say of \p Chosen.
   isl::set rangesOf(llvm::ArrayRef<AtomId> Chosen) const;
 
+  /// { Point[] }: a product of natural numbers is 0 just where a factor is.
+  isl::set signOf(AtomId Product) const;
+
   isl::val toIsl(const Integer &Value) const;
   static Integer fromIsl(const isl::val &Value);
 

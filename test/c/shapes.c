@@ -311,3 +311,9 @@ float *pointer_through_two_loops(int w, int h) {
   }
   return out;
 }
+
+#define SIDE 4
+#define AREA (SIDE * SIDE)
+
+//> block: partial missed=12
+void declared_by_a_macro(short block[AREA]) { memset(block, 0, SIDE * sizeof *block); }
