@@ -6,8 +6,8 @@ polycover_add_library(Analysis SOURCES
   DeadWrites.cpp
   Drawing.cpp
   Evidence.cpp
+  Explain.cpp
   Extent.cpp
-  Gap.cpp
   Matmul.cpp
   Order.cpp
   Overlap.cpp

@@ -13,13 +13,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checks.h"
+#include "Explain.h"
 #include "Extent.h"
-#include "Gap.h"
-#include "Wording.h"
-#include "polycover/Support/Count.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -47,69 +44,6 @@ static std::vector<isl::set> unwritten(Subject &Sub, const isl::set &Cells,
     Converted = Space.footprintOf(Cells);
   return uncovered(Space, IsStorage ? &Sub.storageFootprint() : &Converted,
                    Sub.footprints(writesOf(Sub, Sure)));
-}
-
-/// Says how far an array without a known extent is covered.
-static std::string explainOpenExtent(Subject &Sub, const Shortfall &Rest) {
-  const Array &Arr = Sub.array();
-  std::vector<std::string> Sizes;
-  for (auto [Dim, Size] : enumerate(Arr.Shape)) {
-    isl::val Constant = constantOf(Size);
-    Sizes.push_back(!Constant.is_null()          ? toString(Constant)
-                    : Dim == 0 && Sub.rank() > 1 ? "ROWS"
-                                                 : "SIZE");
-  }
-  std::string Progress;
-  if (Rest.Unproved.empty() && isInhabited(Rest.Wanted) &&
-      isl_set_is_bounded(Rest.Wanted.get()) == isl_bool_true) {
-    std::string Last = describeValue(Rest.Wanted.dim_max(0));
-    Progress = Sub.rank() > 1 ? "row" : "element";
-    Progress +=
-        (Last == "0" ? " 0 is" : "s 0 to " + Last + " are") + " complete, but ";
-  }
-  return Progress + "the extent is not known; --extent '" + Arr.Name + "=" +
-         join(Sizes, ",") + "' decides it";
-}
-
-static void explainUnknown(Subject &Sub, const Shortfall &Rest,
-                           ArrayResult &Result) {
-  auto AddCause = [&](const Twine &Cause) {
-    Result.Reason += (Result.Reason.empty() ? "" : "; ") + Cause.str();
-  };
-  Footprint Unproved;
-  for (const isl::set &Part :
-       ArrayRef(Rest.Unproved).take_front(MostReportedPieces))
-    append_range(Unproved, Sub.geometry().footprintOf(Part));
-  for (auto [Index, Acc] : enumerate(Sub.array().Accesses)) {
-    if (Unproved.empty())
-      break;
-    if (!Acc.isWrite() || Acc.Sure != Certainty::May ||
-        !Sub.geometry().mayIntersect(Sub.footprint(Index), Unproved) ||
-        isCovered(Sub.geometry(), {&Sub.footprint(Index), &Unproved}, {}))
-      continue;
-    AddCause(Acc.Doubt.empty()
-                 ? quote(Acc.Stmt->Name) + " may or may not write it"
-                 : Acc.Doubt);
-    Result.ReasonLoc = Acc.Stmt->Loc;
-    break;
-  }
-  if (Sub.isOpen())
-    AddCause(explainOpenExtent(Sub, Rest));
-  if (!Result.Reason.empty())
-    return;
-  std::vector<std::string> Opaque;
-  for (const std::string &Name : Sub.array().OpaqueParameters)
-    if (any_of(Rest.Unproved, [&](const isl::set &Part) {
-          return involves(Part.gist_params(Sub.sizes()), Name);
-        }))
-      Opaque.push_back(quote(Name));
-  if (!Opaque.empty())
-    AddCause("it depends on " + join(Opaque, ", ") +
-             ", whose value is not known");
-  else if (!Sub.array().CertainSizes.is_null())
-    AddCause("it depends on sizes that a condition before it may rule out");
-  else
-    AddCause("some elements are only possibly written");
 }
 
 /// Takes the verdict on an array that is not full. \p Covered, { : }, holds the
@@ -209,26 +143,4 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
   if (Hole)
     reportGap(Sub, Rest, *Hole, FullWhen, Found);
   return Rest;
-}
-
-void polycover::countMissed(Subject &Sub, const Shortfall &Rest,
-                            ArrayResult &Result) {
-  if (Result.Verdict == Coverage::Full)
-    Result.MissedCount = "0";
-  if (Result.Verdict != Coverage::Partial)
-    return;
-  std::vector<isl::set> Elements = Rest.Missed;
-  if (Sub.array().Bytes || !Sub.array().OpaqueParameters.empty())
-    Elements = {Sub.elementsOf(
-        regardlessOfOpaque(Sub, Sub.unite(Rest.Missed), Rest.Judged))};
-  // With an open extent, it is the count among the elements known to exist.
-  isl::set Sizes = Sub.isOpen() ? Rest.Wanted.params() : Rest.Judged;
-  // Leaving out what depends on an opaque value would make the count too low.
-  if (!Sub.array().OpaqueParameters.empty() &&
-      !Sub.elementsOf(Sub.unite(Rest.Missed))
-           .is_subset(Elements.front())
-           .is_true())
-    return;
-  if (isl::val Count = constantCount(Elements, Sizes); !Count.is_null())
-    Result.MissedCount = toString(Count);
 }

@@ -58,7 +58,7 @@ static std::vector<isl::val> firstPoint(isl::set Set) {
 }
 
 /// The parameters of \p Set as dimensions: { [parameters..., point...] }.
-static isl::set parametersAsDimensions(isl::set Set) {
+static isl::set parametersAsDimensions(const isl::set &Set) {
   unsigned Count = numDims(Set, isl::dim::param);
   return isl::manage(isl_set_move_dims(withTuple(Set).release(), isl_dim_set, 0,
                                        isl_dim_param, 0, Count));

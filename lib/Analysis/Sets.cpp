@@ -1,4 +1,4 @@
-//===- Sets.cpp - The sets in a report ------------------------------------===//
+//===- Sets.cpp - The sets and counts in a report -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,6 +7,7 @@
 #include "Checks.h"
 #include "Extent.h"
 #include "Wording.h"
+#include "polycover/Support/Count.h"
 #include "polycover/Support/Isl.h"
 
 using namespace llvm;
@@ -66,4 +67,26 @@ void polycover::spellSets(Subject &Sub, const Shortfall &Rest, SetDetail Sets,
                                 : Spell(writtenElements(Sub, Rest, MostPieces));
   if (HasExtent && Rest.Missed.size() <= MostPieces)
     Result.Missed = Spell(Sub.elementsOf(Sub.unite(Rest.Missed)));
+}
+
+void polycover::countMissed(Subject &Sub, const Shortfall &Rest,
+                            ArrayResult &Result) {
+  if (Result.Verdict == Coverage::Full)
+    Result.MissedCount = "0";
+  if (Result.Verdict != Coverage::Partial)
+    return;
+  std::vector<isl::set> Elements = Rest.Missed;
+  if (Sub.array().Bytes || !Sub.array().OpaqueParameters.empty())
+    Elements = {Sub.elementsOf(
+        regardlessOfOpaque(Sub, Sub.unite(Rest.Missed), Rest.Judged))};
+  // With an open extent, it is the count among the elements known to exist.
+  isl::set Sizes = Sub.isOpen() ? Rest.Wanted.params() : Rest.Judged;
+  // Leaving out what depends on an opaque value would make the count too low.
+  if (!Sub.array().OpaqueParameters.empty() &&
+      !Sub.elementsOf(Sub.unite(Rest.Missed))
+           .is_subset(Elements.front())
+           .is_true())
+    return;
+  if (isl::val Count = constantCount(Elements, Sizes); !Count.is_null())
+    Result.MissedCount = toString(Count);
 }

@@ -39,8 +39,7 @@ static StatementFields readStatement(FieldReader &Read, Object Stmt) {
 
 Expected<Document> jscop::readDocument(const JSONFile &File) {
   FieldReader Read(File);
-  Twine NoPath;
-  Object Root{File.root(), NoPath};
+  Object Root{File.root(), ""};
   Document Doc{Read.text(Root, "name", FieldReader::Optional),
                Read.text(Root, "context").value_or("")};
   Read.forEachObject(

@@ -147,8 +147,8 @@ isl::val polycover::greatestOf(const isl::pw_aff &Function) {
   Function
       .foreach_piece([&](const isl::set &Domain, const isl::aff &Value) {
         // isl takes only integral objectives.
-    isl::val Scale = isl::manage(isl_aff_get_denominator_val(Value.get()));
-    Best = greater(Best, maximize(Domain, Value.scale(Scale)).div(Scale));
+        isl::val Scale = isl::manage(isl_aff_get_denominator_val(Value.get()));
+        Best = greater(Best, maximize(Domain, Value.scale(Scale)).div(Scale));
         return isl::stat::ok();
       })
       .is_ok();

@@ -25,7 +25,7 @@ SmallVector<const Value *, 16> Value::children() const {
 
 namespace {
 /// Lists the values as RapidJSON meets them. The methods' names are its own.
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(*-identifier-naming,*-shadowing-base-method)
 struct Lister : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Lister> {
   Lister(std::vector<Value> &Values, const char *Start)
       : Values(Values), Last(Start) {}
@@ -63,7 +63,7 @@ struct Lister : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Lister> {
   const char *Last;
   SmallVector<size_t> Open;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(*-identifier-naming,*-shadowing-base-method)
 } // namespace
 
 Expected<std::unique_ptr<JSONFile>> JSONFile::parse(MemoryBufferRef File) {

@@ -21,8 +21,10 @@ inline void checkAnything(llvm::StringRef Text, SizeOptions Given) {
   Options.Sets = SetDetail::Small;
   Options.Pictures = PictureDetail::WithFindings;
   IslContext Ctx;
-  if (auto Sizes = llvm::expectedToOptional(UserSizes::parse(Ctx, Options.Sizes)))
-    if (auto Model = llvm::expectedToOptional(importJSCoP(Ctx, {Text, "fuzz"}, *Sizes)))
+  if (auto Sizes =
+          llvm::expectedToOptional(UserSizes::parse(Ctx, Options.Sizes)))
+    if (auto Model =
+            llvm::expectedToOptional(importJSCoP(Ctx, {Text, "fuzz"}, *Sizes)))
       llvm::consumeError(checkUnit(*Model, *Sizes, Options).takeError());
 }
 

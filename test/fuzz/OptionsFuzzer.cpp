@@ -25,7 +25,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   polycover::SizeOptions Given;
   for (llvm::StringRef Line : llvm::split({Data, Size}, '\n'))
     if (!Line.empty())
-      (Line[0] == 'e' ? Given.Extents : Line[0] == 'r' ? Given.Regions : Given.Assumptions).push_back(Line.drop_front().str());
+      (Line[0] == 'e'   ? Given.Extents
+       : Line[0] == 'r' ? Given.Regions
+                        : Given.Assumptions)
+          .push_back(Line.drop_front().str());
   polycover::checkAnything(File, std::move(Given));
   return 0;
 }

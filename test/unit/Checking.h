@@ -32,6 +32,16 @@ inline CheckOptions withSets() {
   return Options;
 }
 
+inline CheckOptions onlyCoverage(CheckOptions Options) {
+  Options.Enabled = {/*Coverage=*/true,
+                     false,
+                     false,
+                     false,
+                     false,
+                     false};
+  return Options;
+}
+
 inline llvm::Expected<UnitResult>
 checkJSCoP(llvm::StringRef Text, const CheckOptions &Options = withSets()) {
   IslContext Ctx;

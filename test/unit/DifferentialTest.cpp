@@ -192,13 +192,7 @@ static RandomProgram tiled(RandomProgram Program, long Border) {
 }
 
 TEST(Laws, RenamingReorderingAndTilingKeepTheVerdict) {
-  CheckOptions Options;
-  Options.Enabled = {/*Coverage=*/true,
-                     false,
-                     false,
-                     false,
-                     false,
-                     false};
+  CheckOptions Options = onlyCoverage({});
   for (uint64_t Seed : seeds(100)) {
     RandomProgram Program = randomProgram(Seed), Reversed = Program;
     std::reverse(Reversed.Statements.begin(), Reversed.Statements.end());

@@ -16,7 +16,7 @@ using Kinds = std::vector<FindingKind>;
 
 /// \p Text, with single quotes turned into JSON's.
 static std::string quoted(std::string Text) {
-  std::replace(Text.begin(), Text.end(), '\'', '"');
+  llvm::replace(Text, '\'', '"');
   return Text;
 }
 
@@ -143,7 +143,7 @@ TEST(JSCoP, RepeatedTextMeansTheSame) {
     std::vector<std::string> Statements;
     for (char Digit = '1'; Digit <= '9'; ++Digit) {
       std::string Text = Element.str();
-      std::replace(Text.begin(), Text.end(), '#', Digit);
+      llvm::replace(Text, '#', Digit);
       Statements.push_back(statement(std::string("0 <= i <= ") + Digit, Text));
     }
     IslContext Ctx;
@@ -183,7 +183,8 @@ TEST(JSCoP, ReadsAFileHoweverItWasSaved) {
 
 TEST(JSCoP, AnErrorNamesThePlaceTheFieldAndTheCause) {
   std::string Good = statement("i = 0", "A[i]");
-  for (auto [Text, Message] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[Text, Message] :
+       std::vector<std::pair<std::string, std::string>>{
            {"", "1:1: invalid JSON: the document is empty"},
            {"{\n  \"a\" 1}", "2:7: invalid JSON: missing a colon"},
            {"{\"a\": \"\xE9\"}", "1:8: invalid JSON: not UTF-8"},

@@ -41,14 +41,15 @@ protected:
   /// An access by a statement in a loop nest of its own, unless \p Position
   /// puts it into another's.
   Access make(AccessKind Kind, const std::string &Cells,
-              llvm::SmallVector<int64_t, 4> Position = {},
+              const llvm::SmallVector<int64_t, 4> &Position = {},
               LoopKind Loops = LoopKind::Sequential) {
     isl::map Relation = map(Cells);
     auto Stmt = std::make_shared<Statement>(
         Statement{"S" + std::to_string(Statements)});
     Stmt->Loops.assign(numDims(Relation, isl::dim::in), Loops);
-    Stmt->Position =
-        Position.empty() ? decltype(Position){Statements} : Position;
+    Stmt->Position = Position;
+    if (Position.empty())
+      Stmt->Position = {Statements};
     Stmt->Position.resize(Stmt->Loops.size() + 1);
     ++Statements;
     return {Kind, Certainty::Must, Stmt, Relation};
@@ -56,15 +57,17 @@ protected:
 
   template <typename... Types>
   Access &write(const std::string &Cells,
-                llvm::SmallVector<int64_t, 4> Position = {}, Types... More) {
+                const llvm::SmallVector<int64_t, 4> &Position = {},
+                Types... More) {
     return Arr.Accesses.emplace_back(
-        make(AccessKind::Write, Cells, std::move(Position), More...));
+        make(AccessKind::Write, Cells, Position, More...));
   }
   template <typename... Types>
   Access &read(const std::string &Cells,
-               llvm::SmallVector<int64_t, 4> Position = {}, Types... More) {
+               const llvm::SmallVector<int64_t, 4> &Position = {},
+               Types... More) {
     return Arr.Accesses.emplace_back(
-        make(AccessKind::Read, Cells, std::move(Position), More...));
+        make(AccessKind::Read, Cells, Position, More...));
   }
 
   ArrayResult check() { return checkAll({Arr}).front(); }

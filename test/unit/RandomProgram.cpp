@@ -106,9 +106,9 @@ std::string RandomProgram::toJSCoP(const std::string &StatementPrefix) const {
   for (auto [Index, Stmt] : enumerate(Statements)) {
     std::string Name = StatementPrefix + std::to_string(Index) +
                        (Stmt.IsRegion ? "__TO__x" : "");
-    std::string Start = Parameters + "{ " + Name + "[" +
-                        join(Names + I, Names + I + Stmt.Begin.size(), ", ") +
-                        "]";
+    std::string Start =
+        formatv("{0}{{ {1}[{2}]", Parameters, Name,
+                join(Names + I, Names + I + Stmt.Begin.size(), ", "));
     std::string Domain = "true";
     for (size_t Loop = 0; Loop < Stmt.Begin.size(); ++Loop)
       Domain += " and " + Stmt.Begin[Loop].text() + " <= " + Names[I + Loop] +
@@ -124,11 +124,12 @@ std::string RandomProgram::toJSCoP(const std::string &StatementPrefix) const {
                           Shape.size() > 1 ? ", " : "",
                           Acc.Subscripts.back().text(), Acc.Width);
       Accesses.push_back(json::Object{
-          {"kind", Acc.Kind}, {"relation", Start + " -> A[" + Element + " }"}});
+          {"kind", Acc.Kind},
+          {"relation", (Twine(Start) + " -> A[" + Element + " }").str()}});
     }
     List.push_back(
         json::Object{{"name", Name},
-                     {"domain", Start + " : " + Domain + " }"},
+                     {"domain", (Twine(Start) + " : " + Domain + " }").str()},
                      {"schedule", Start + " -> [" + list(Stmt.Time) + "] }"},
                      {"accesses", std::move(Accesses)}});
   }

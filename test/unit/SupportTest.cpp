@@ -69,7 +69,8 @@ TEST(Isl, RefusesTextPastItsLimits) {
       Text += Part;
     return Text;
   };
-  for (auto [Text, Cause] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[Text, Cause] :
+       std::vector<std::pair<std::string, std::string>>{
            {"{ [" + Repeat("(", 100000), "nested deeper"},
            {"{ [i] : " + Repeat("not ", 100000) + "i > 0 }", "nested deeper"},
            {"{ [" + Repeat("0, ", 70) + "0] }", "more dimensions"},
@@ -86,6 +87,11 @@ TEST(Isl, RefusesTextPastItsLimits) {
     std::string Message = toString(Set.takeError());
     EXPECT_NE(Message.find(Cause), std::string::npos) << Message;
   }
+}
+
+static std::vector<const Footprint *> pointersTo(ArrayRef<Footprint> Sets) {
+  auto Pointers = make_pointer_range(Sets);
+  return {Pointers.begin(), Pointers.end()};
 }
 
 /// The array of a random program, with sizes that have no upper bound.
@@ -114,9 +120,7 @@ TEST(Partition, MatchesSubtractingAUnion) {
       Touched.push_back(Space.rangeOf(Acc.Cells));
       Plain = Plain.subtract(isl::union_map(Acc.Cells.get()).range());
     }
-    std::vector<const Footprint *> Covers;
-    for (const Footprint &Each : Touched)
-      Covers.push_back(&Each);
+    std::vector<const Footprint *> Covers = pointersTo(Touched);
     Footprint Whole = Space.footprintOf(Extent);
     bool Agrees =
         Plain.is_equal(unionOf(Space.space(), uncovered(Space, &Whole, Covers)))
@@ -157,13 +161,7 @@ expectMissed(long Size,
       "{0}", json::Value(json::Object{{"context", "{ : }"},
                                       {"arrays", json::Array{std::move(Array)}},
                                       {"statements", std::move(List)}}));
-  CheckOptions Options = withSets();
-  Options.Enabled = {/*Coverage=*/true,
-                     false,
-                     false,
-                     false,
-                     false,
-                     false};
+  CheckOptions Options = onlyCoverage(withSets());
   ArrayResult Result = cantFail(checkJSCoP(Text, Options)).Arrays.front();
   IslContext Ctx;
   isl::set Missed(Ctx, Result.Missed);
@@ -245,9 +243,7 @@ TEST(Partition, SeparatesPiecesThatShareNoForm) {
         Wedges.push_back(Space.footprintOf(
             isl::set(Ctx, "{ [i, j] : " + std::to_string(Slope) + "i <= 7j < " +
                               std::to_string(Slope + 1) + "i }")));
-    std::vector<const Footprint *> Covers;
-    for (const Footprint &Each : Wedges)
-      Covers.push_back(&Each);
+    std::vector<const Footprint *> Covers = pointersTo(Wedges);
     Footprint Whole =
         Space.footprintOf(isl::set(Ctx, "{ [i, j] : 0 <= 7j < 100i }"));
     EXPECT_TRUE(sameSet(
@@ -261,8 +257,9 @@ TEST(Count, MatchesVisitingEachPoint) {
     IslContext Ctx;
     Array Arr = unboundedArray(Ctx, Seed);
     isl::set Sizes(Ctx, "[N, M] -> { : N = 23 and M = 9 }");
-    for (isl::set Set : {Arr.Accesses.back().Cells.get().range(),
-                         Arr.Accesses.back().Cells.get().wrap().flatten()}) {
+    for (const isl::set &Set :
+         {Arr.Accesses.back().Cells.get().range(),
+          Arr.Accesses.back().Cells.get().wrap().flatten()}) {
       isl::set Fixed = Set.intersect_params(Sizes).project_out_all_params();
       EXPECT_EQ(toString(constantCount(Set, Sizes)),
                 toString(isl::manage(isl_set_count_val(Fixed.get()))))

@@ -27,7 +27,7 @@ struct Sketch;
 /// A map whose leading parameters stand for constants, and what has been worked
 /// out about it.
 struct Pattern {
-  explicit Pattern(isl::map Map) : Map(std::move(Map)) {}
+  explicit Pattern(const isl::map &Map) : Map(Map) {}
 
   isl::map Map;
   /// The constraints of its range.
@@ -39,7 +39,7 @@ struct Pattern {
 class Relation {
 public:
   Relation() = default;
-  Relation(isl::map Map) : Built(std::move(Map)) {}
+  Relation(const isl::map &Map) : Built(Map) {}
   /// \p Shared with its leading parameters replaced by \p Constants.
   Relation(std::shared_ptr<const Pattern> Shared,
            llvm::ArrayRef<int64_t> Constants)

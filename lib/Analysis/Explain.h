@@ -1,11 +1,11 @@
-//===- Gap.h - Words a gap ------------------------------------------------===//
+//===- Explain.h - Why an array is not full -------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POLYCOVER_LIB_ANALYSIS_GAP_H
-#define POLYCOVER_LIB_ANALYSIS_GAP_H
+#ifndef POLYCOVER_LIB_ANALYSIS_EXPLAIN_H
+#define POLYCOVER_LIB_ANALYSIS_EXPLAIN_H
 
 #include "Checks.h"
 
@@ -16,6 +16,9 @@ namespace polycover {
 void reportGap(Subject &Sub, const Shortfall &Rest, const Evidence &Hole,
                const isl::set &FullWhen, FindingList &Found);
 
+/// Fills in the reason for an unknown verdict.
+void explainUnknown(Subject &Sub, const Shortfall &Rest, ArrayResult &Result);
+
 } // namespace polycover
 
-#endif // POLYCOVER_LIB_ANALYSIS_GAP_H
+#endif // POLYCOVER_LIB_ANALYSIS_EXPLAIN_H

@@ -1,14 +1,15 @@
-//===- Gap.cpp - Words a gap ----------------------------------------------===//
+//===- Explain.cpp - Why an array is not full -----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Gap.h"
+#include "Explain.h"
 #include "Extent.h"
 #include "Wording.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -84,4 +85,67 @@ void polycover::reportGap(Subject &Sub, const Shortfall &Rest,
                    .subtract(Sub.elementsOf(Sub.unite(Rest.Unproved)))
                    .lexmin(),
                ", the next element that is written", Gap);
+}
+
+/// Says how far an array without a known extent is covered.
+static std::string explainOpenExtent(Subject &Sub, const Shortfall &Rest) {
+  const Array &Arr = Sub.array();
+  std::vector<std::string> Sizes;
+  for (auto [Dim, Size] : enumerate(Arr.Shape)) {
+    isl::val Constant = constantOf(Size);
+    Sizes.push_back(!Constant.is_null()          ? toString(Constant)
+                    : Dim == 0 && Sub.rank() > 1 ? "ROWS"
+                                                 : "SIZE");
+  }
+  std::string Progress;
+  if (Rest.Unproved.empty() && isInhabited(Rest.Wanted) &&
+      isl_set_is_bounded(Rest.Wanted.get()) == isl_bool_true) {
+    std::string Last = describeValue(Rest.Wanted.dim_max(0));
+    Progress = Sub.rank() > 1 ? "row" : "element";
+    Progress +=
+        (Last == "0" ? " 0 is" : "s 0 to " + Last + " are") + " complete, but ";
+  }
+  return Progress + "the extent is not known; --extent '" + Arr.Name + "=" +
+         join(Sizes, ",") + "' decides it";
+}
+
+void polycover::explainUnknown(Subject &Sub, const Shortfall &Rest,
+                               ArrayResult &Result) {
+  auto AddCause = [&](const Twine &Cause) {
+    Result.Reason += (Result.Reason.empty() ? "" : "; ") + Cause.str();
+  };
+  Footprint Unproved;
+  for (const isl::set &Part :
+       ArrayRef(Rest.Unproved).take_front(MostReportedPieces))
+    append_range(Unproved, Sub.geometry().footprintOf(Part));
+  for (auto [Index, Acc] : enumerate(Sub.array().Accesses)) {
+    if (Unproved.empty())
+      break;
+    if (!Acc.isWrite() || Acc.Sure != Certainty::May ||
+        !Sub.geometry().mayIntersect(Sub.footprint(Index), Unproved) ||
+        isCovered(Sub.geometry(), {&Sub.footprint(Index), &Unproved}, {}))
+      continue;
+    AddCause(Acc.Doubt.empty()
+                 ? quote(Acc.Stmt->Name) + " may or may not write it"
+                 : Acc.Doubt);
+    Result.ReasonLoc = Acc.Stmt->Loc;
+    break;
+  }
+  if (Sub.isOpen())
+    AddCause(explainOpenExtent(Sub, Rest));
+  if (!Result.Reason.empty())
+    return;
+  std::vector<std::string> Opaque;
+  for (const std::string &Name : Sub.array().OpaqueParameters)
+    if (any_of(Rest.Unproved, [&](const isl::set &Part) {
+          return involves(Part.gist_params(Sub.sizes()), Name);
+        }))
+      Opaque.push_back(quote(Name));
+  if (!Opaque.empty())
+    AddCause("it depends on " + join(Opaque, ", ") +
+             ", whose value is not known");
+  else if (!Sub.array().CertainSizes.is_null())
+    AddCause("it depends on sizes that a condition before it may rule out");
+  else
+    AddCause("some elements are only possibly written");
 }
