@@ -16,8 +16,6 @@
 #include "Naming.h"
 #include "Triage.h"
 #include "polycover/Support/Budget.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -176,6 +174,12 @@ void ArrayImporter::excludeFailures(bool InLoops) {
       Exclude(Fatal.From, *Jump->getOperand(0),
               [&] { return Eval.whereTaken(Fatal); });
   }
+  // A callee that was not followed may refuse some sizes.
+  for (const CallBase *Call : Shared.Graph.fallibleCalls())
+    if (any_of(Call->args(), [&](const Value *Arg) {
+          return Arg->getType()->isIntegerTy() && mayDependOnSizes(*Arg, Sizes);
+        }))
+      Doubtful = Atoms.everywhere();
   for (const Instruction *Assume : Shared.Graph.assumptions())
     Exclude(Assume->getParent(), *Assume->getOperand(0), [&] {
       return Eval.whereIs(*Assume->getOperand(0), false, Assume->getParent());
@@ -499,95 +503,8 @@ void ArrayImporter::run(ImportedArray &Result) {
     describeOrigins(Result, Names);
 }
 
-/// Says only whether \p Model, which has no extent, is written.
-static void outline(Array &Model, const ArrayUses &Uses, isl::ctx Ctx) {
-  Model.Shape = {isl::pw_aff()};
-  Model.ValidSizes = allSizes(Ctx);
-  auto Write = find_if(Uses.Touches, [](const Touch &Each) {
-    return Each.Kind == AccessKind::Write;
-  });
-  if (Write != Uses.Touches.end())
-    Model.Obstacle = "the extent is not known; --extent '" + Model.Name +
-                     "=SIZE' decides it";
-}
-
-/// Adds a read wherever another thread, a handler or a caller's cleanup could
-/// look at the array.
-static void addObservers(ArrayUses &Uses, const Root &Array,
-                         const Function &F) {
-  bool IsShared = !isa<Instruction>(Array.Pointer) || !Uses.Escapes.empty();
-  for (Touch &Each : Uses.Touches)
-    if (Each.At->isVolatile() || Each.At->isAtomic()) {
-      Each.IsFill = false;
-      IsShared = true;
-    }
-  for (const Instruction &I : instructions(F))
-    if (IsShared &&
-        (I.isVolatile() || I.isAtomic() ||
-         (!I.isTerminator() || isa<CallBase>(I)
-              ? !isGuaranteedToTransferExecutionToSuccessor(&I)
-              : false)) &&
-        !(isa<CallBase>(I) && !I.isVolatile() && knownTouches(I) &&
-          !I.mayThrow() && !cast<CallBase>(I).doesNotReturn()))
-      Uses.Touches.push_back({&I, AccessKind::Read, nullptr, std::nullopt,
-                              mayTouch(I, AccessKind::Read)});
-}
-
-/// \returns the obstacle, if there is one.
-static std::string attempt(const FunctionImport &Shared, const Root &Array,
-                           const ArrayUses &Uses, Complexity &Tangle,
-                           ImportedArray &Result) {
-  // Where data decides much, more work rarely brings an answer. Many accesses
-  // may take time in proportion.
-  constexpr uint64_t TouchesPerBudget = 1000;
-  uint64_t Share = Tangle.isAmple()    ? (Shared.OnlyFaults ? 20 : 1)
-                   : Shared.OnlyFaults ? 150
-                                       : 10;
-  Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
-                               divideCeil(Shared.Options.Budget, Share),
-                               1 + Uses.Touches.size() / TouchesPerBudget));
-  Result = {{Array.Declared.Name, Array.Declared.Loc, Array.Declared.IsFresh}};
+void polycover::evaluateArray(const FunctionImport &Shared, const Root &Array,
+                              const ArrayUses &Uses, Complexity &Tangle,
+                              ImportedArray &Result) {
   ArrayImporter(Shared, Array, Uses, Tangle).run(Result);
-
-  return Limit.spent()    ? "the work budget is spent; --budget raises it"
-         : Limit.failed() ? "isl failed on it"
-                          : Result.Model.Obstacle;
-}
-
-ImportedArray polycover::importArray(const FunctionImport &Shared,
-                                     const Root &Array) {
-  const Storage &Declared = Array.Declared;
-  ImportedArray Result;
-  Result.Model = {Declared.Name, Declared.Loc, Declared.IsFresh};
-  ArrayUses Uses = Shared.Finder.usesOf(*Array.Pointer, Shared.F.function());
-  Shared.Finder.addIndirectTouches(Uses, Array, Shared.F);
-  bool IsReadOnly = !Declared.IsFresh && !Uses.isWritten();
-  if (!needsCells(Shared, Array, Uses) ||
-      (Shared.Graph.obstacle().empty() && (Shared.OnlyFaults || IsReadOnly) &&
-       !is_contained(Shared.Options.Required, Declared.Name) &&
-       !mayShowFault(Shared, Array, Uses))) {
-    outline(Result.Model, Uses, Shared.Ctx);
-    return Result;
-  }
-  if (Shared.Aim == Purpose::Rewrite)
-    addObservers(Uses, Array, Shared.F.function());
-
-  std::string Obstacle = Shared.Graph.obstacle().str();
-  if (Obstacle.empty() && !Shared.OnlyFaults && Shared.Aim == Purpose::Check)
-    Obstacle = hopelessBecause(Shared, Array, Uses);
-  if (Obstacle.empty()) {
-    Obstacle = attempt(Shared, Array, Uses, Shared.Tangle, Result);
-    if (Result.IsNeverMade && Obstacle == Result.Model.Obstacle)
-      return Result;
-    if (!Obstacle.empty() && !Shared.OnlyFaults)
-      Obstacle = attempt(Shared, Array, Uses, Shared.RoughTangle, Result);
-  }
-  if (!Obstacle.empty()) {
-    Result = {{Declared.Name, Declared.Loc, Declared.IsFresh}};
-    if (IsReadOnly)
-      outline(Result.Model, {}, Shared.Ctx);
-    else
-      Result.Model.Obstacle = Obstacle;
-  }
-  return Result;
 }

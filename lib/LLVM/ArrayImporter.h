@@ -46,7 +46,12 @@ struct ImportedArray {
   llvm::StringMap<ParameterOrigin> Parameters;
 };
 
-/// No Budget may be open.
+/// Evaluates \p Array in full. The result is void if the open Budget fails.
+void evaluateArray(const FunctionImport &Shared, const Root &Array,
+                   const ArrayUses &Uses, Complexity &Tangle,
+                   ImportedArray &Result);
+
+/// Does as much of that as is worth its time. No Budget may be open.
 ImportedArray importArray(const FunctionImport &Shared, const Root &Array);
 
 } // namespace polycover

@@ -1,6 +1,7 @@
 polycover_add_library(LLVM SOURCES
   Addresses.cpp
   ArrayImporter.cpp
+  Attempts.cpp
   Collector.cpp
   Complexity.cpp
   Conditions.cpp

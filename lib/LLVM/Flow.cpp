@@ -43,8 +43,14 @@ Flow::Flow(const PreparedFunction &F, FailingRuns Failing)
     for (const Instruction &I : *Block) {
       // The gaps leave room for the statements that join branches.
       Positions.try_emplace(&I, 4 * Positions.size());
-      if (isa<AssumeInst>(I) && !isDoomed(Block))
+      const auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call || isDoomed(Block))
+        continue;
+      if (isa<AssumeInst>(I))
         Assumptions.push_back(&I);
+      else if (const Function *Callee = F.workspace().definitionOf(*Call);
+               Callee && F.workspace().behaviourOf(*Callee).MayAbort)
+        FallibleCalls.push_back(Call);
     }
     if (isDoomed(Block))
       continue;

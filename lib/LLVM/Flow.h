@@ -47,6 +47,11 @@ public:
     return Assumptions;
   }
 
+  /// The calls to visible functions that were not inlined and may abort.
+  llvm::ArrayRef<const llvm::CallBase *> fallibleCalls() const {
+    return FallibleCalls;
+  }
+
   /// The first block of its region that runs exactly when \p Block does.
   const llvm::BasicBlock *leaderOf(const llvm::BasicBlock *Block) const {
     return Leaders.lookup(Block);
@@ -87,6 +92,7 @@ private:
   unsigned DeepestNest = 0;
   llvm::DenseSet<const llvm::BasicBlock *> Doomed;
   llvm::SmallVector<Edge> FatalEdges;
+  llvm::SmallVector<const llvm::CallBase *> FallibleCalls;
   llvm::DenseMap<const llvm::Loop *, llvm::SmallVector<Edge, 2>> Exits;
   llvm::SmallVector<const llvm::Instruction *> Assumptions;
   llvm::DenseMap<const llvm::BasicBlock *, const llvm::BasicBlock *> Leaders;

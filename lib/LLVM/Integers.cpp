@@ -47,7 +47,7 @@ Term Evaluator::valueOf(const Value &V) {
                     ? unknown(V)
                     : compute(V);
   if (Result.Value.summands().size() > MaxSummands ||
-      Atoms.piecesOf(Result.Value) > 2 * Tangle.maxPieces() ||
+      Atoms.piecesOf(Result.Value) > 2 * int64_t(Tangle.maxPieces()) ||
       Result.Range.High - Result.Range.Low > powerOfTwo(4 * MaxBits))
     Result = unknown(V);
   if (ExpandsShortLoops && !Result.Value.isAffine() && isa<Instruction>(V))

@@ -138,7 +138,8 @@ static std::vector<Span> withSweeps(Evaluator &Eval, ArrayRef<Span> Spans,
         if (!L->contains(S.In))
           continue;
         std::optional<Span> Whole = sweep(Eval, S, *L);
-        if (!(IsSwept = Whole.has_value()))
+        IsSwept = Whole.has_value();
+        if (!IsSwept)
           break;
         auto [Period, Place] = S.Offset.divide(Whole->Period);
         Period = Period * Whole->Period;

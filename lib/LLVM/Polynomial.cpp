@@ -41,21 +41,22 @@ Interval Interval::hull(const Interval &Other) const {
   return {std::min(Low, Other.Low), std::max(High, Other.High)};
 }
 
-Polynomial Polynomial::of(Monomial Atoms, Integer Coefficient) {
+Polynomial Polynomial::of(Monomial Atoms, const Integer &Coefficient) {
   Polynomial Result;
   sort(Atoms);
-  Result.add(Atoms, std::move(Coefficient));
+  Result.add(Atoms, Coefficient);
   return Result;
 }
 
-void Polynomial::add(const Monomial &Atoms, Integer Coefficient) {
+void Polynomial::add(const Monomial &Atoms, const Integer &Coefficient) {
   if (Coefficient == 0)
     return;
   auto *Place = partition_point(
       Summands, [&](const Summand &Each) { return Each.first < Atoms; });
   if (Place == Summands.end() || Place->first != Atoms)
-    Summands.insert(Place, {Atoms, std::move(Coefficient)});
-  else if ((Place->second += Coefficient) == 0)
+    Place = Summands.insert(Place, {Atoms, Integer(0)});
+  Place->second += Coefficient;
+  if (Place->second == 0)
     Summands.erase(Place);
 }
 

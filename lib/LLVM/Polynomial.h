@@ -55,9 +55,9 @@ public:
   using Summand = std::pair<Monomial, Integer>;
 
   Polynomial() = default;
-  Polynomial(Integer Constant) { add({}, std::move(Constant)); }
+  Polynomial(const Integer &Constant) { add({}, Constant); }
   Polynomial(int64_t Constant) : Polynomial(Integer(Constant)) {}
-  static Polynomial of(Monomial Atoms, Integer Coefficient = Integer(1));
+  static Polynomial of(Monomial Atoms, const Integer &Coefficient = Integer(1));
   static Polynomial atom(AtomId Atom) { return of({Atom}); }
 
   /// Sorted, so the constant comes first; no coefficient is zero.
@@ -93,7 +93,7 @@ public:
   Polynomial substitute(llvm::function_ref<Polynomial(AtomId)> ValueOf) const;
 
 private:
-  void add(const Monomial &Atoms, Integer Coefficient);
+  void add(const Monomial &Atoms, const Integer &Coefficient);
 
   llvm::SmallVector<Summand, 2> Summands;
 };

@@ -304,3 +304,17 @@ float read_on_the_error_path(const float *in) {
     line[i] = in[i];
   return line[2];
 }
+
+static void require_even(int n, ...) {
+  if (n % 2)
+    abort();
+}
+
+// The callee is not followed, so no odd size is known to get past it.
+//> out: unknown
+float *callee_may_refuse(int n) {
+  require_even(n);
+  float *out = NEW(n);
+  memset(out, 0, n / 2 * 8);
+  return out;
+}
