@@ -229,3 +229,15 @@ func.func @empty_returned() -> tensor<4xf32> {
   %out = tensor.empty() : tensor<4xf32>
   return %out : tensor<4xf32>
 }
+
+// EXPECT out: partial gap missed=4
+func.func @tiles_go_back_into_the_init(%v: f32) -> tensor<6xf32> {
+  %out = tensor.empty() : tensor<6xf32>
+  %r = affine.for %i = 0 to 4 step 2 iter_args(%so_far = %out) -> tensor<6xf32> {
+    %tile = tensor.extract_slice %out[%i] [2] [1] : tensor<6xf32> to tensor<2xf32>
+    %filled = linalg.fill ins(%v : f32) outs(%tile : tensor<2xf32>) -> tensor<2xf32>
+    %next = tensor.insert_slice %filled into %out[%i] [2] [1] : tensor<2xf32> into tensor<6xf32>
+    affine.yield %next : tensor<6xf32>
+  }
+  return %r : tensor<6xf32>
+}

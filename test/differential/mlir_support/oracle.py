@@ -175,9 +175,11 @@ class Runner:
             head, *lines = (line.split() for line in part.splitlines())
             yield int(head[0]), (int(head[1]), int(head[2])), lines
 
-    def lower(self, text: str, programs: Sequence[Program], *more: str) -> str:
+    def lower(
+        self, text: str, programs: Sequence[Program], *more: str, bufferize: str = BUFFERIZE
+    ) -> str:
         whole = text.replace("//run ", "") + RECORDER + main_function(programs)
-        return run([self.opt, "--mlir-disable-threading", BUFFERIZE, *TO_LOOPS, *more], whole)
+        return run([self.opt, "--mlir-disable-threading", bufferize, *TO_LOOPS, *more], whole)
 
     def observe_memrefs(self, text: str, programs: Sequence[Program]) -> dict[int, list[Run]]:
         text = re.sub(
@@ -209,7 +211,9 @@ class Runner:
         )
         text = re.sub(r"func.call @show(.*)", r"func.call @subject\1 func.call @show\1", text)
         runs: dict[int, list[Run]] = {program.number: [] for program in programs}
-        for number, sizes, [shape, values] in self.execute(self.lower(text, programs)):
+        # MLIR's analysis lets a loop that ignores its argument see its earlier iterations.
+        lowered = self.lower(text, programs, bufferize=BUFFERIZE + " copy-before-write")
+        for number, sizes, [shape, values] in self.execute(lowered):
             missed = {index for index, bits in enumerate(values[1:]) if bits == MARK_BITS}
             runs[number].append(Run(sizes, list(map(int, shape[1:])), missed))
         return runs
