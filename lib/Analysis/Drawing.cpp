@@ -71,7 +71,9 @@ private:
 
   /// The elements of the witnesses at these sizes.
   std::vector<Indices> Witnesses;
-  /// The first of them, or else the first element.
+  /// The one that is accessed out of bounds, if any.
+  std::optional<Indices> Overrun;
+  /// The first witness, or else the first element.
   Indices Focus;
   std::vector<Interval> Windows;
   /// The dimension of the rows, if there is one, and that of the columns.
@@ -118,19 +120,25 @@ static bool haveSameSizes(const Witness &Left, const Witness &Right) {
 }
 
 void Drawing::collectWitnesses() {
-  auto Add = [&](const Witness &Example) {
+  auto Add = [&](const Witness &Example) -> std::optional<Indices> {
     Indices Element;
     for (StringRef Subscript : Example.Element)
       if (std::optional<int64_t> Index = drawable(Subscript))
         Element.push_back(*Index);
-    if (haveSameSizes(Example, At) && Element.size() == Sub.rank() &&
-        !is_contained(Witnesses, Element))
+    if (!haveSameSizes(Example, At) || Element.size() != Sub.rank())
+      return std::nullopt;
+    if (!is_contained(Witnesses, Element))
       Witnesses.push_back(Element);
+    return Element;
   };
   std::set<FindingKind> Seen;
-  for (const Finding &Found : Result.Findings)
-    if (Seen.insert(Found.Kind).second)
-      Add(Found.Example);
+  for (const Finding &Found : Result.Findings) {
+    if (!Seen.insert(Found.Kind).second)
+      continue;
+    std::optional<Indices> Element = Add(Found.Example);
+    if (Found.Kind == FindingKind::OutOfBounds)
+      Overrun = Element;
+  }
   if (Result.Findings.empty() && Result.Example)
     Add(*Result.Example);
 }
@@ -237,6 +245,11 @@ Picture::Panel Drawing::drawPanel(Selection Select, const PanelSize &Size) {
     for (unsigned Dim : Plane)
       (Dim == Plane.back() ? Mark.Column : Mark.Row) =
           find(Points[Dim], Element[Dim]) - Points[Dim].begin();
+    // An access that leaves a view can still land inside the array.
+    Picture::Cell &Cell =
+        Panel.Cells[Mark.Row * Panel.Columns.size() + Mark.Column];
+    if (Element == Overrun && Cell.Is != State::Missed)
+      Cell = {State::OutOfBounds};
   }
   return Panel;
 }

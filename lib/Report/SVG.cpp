@@ -226,7 +226,7 @@ void PanelWriter::write(StringRef Caption) {
   unsigned AllWidth = Left + Width + Overhang + Padding;
   unsigned AllHeight = TopMargin + Height + Padding;
   // A map of a few elements is enlarged.
-  unsigned Zoom = std::max(Width, Height) <= 20 * CellSize ? 2 : 1;
+  unsigned Zoom = Width <= 36 * CellSize && Height <= 16 * CellSize ? 2 : 1;
 
   OS << formatv("<figure><svg class='map' role='img' width='{0}' "
                 "viewBox='-{1} -{2} {3} {4}' aria-label='",

@@ -78,6 +78,16 @@ TEST_F(PictureTest, ShowsAStatementThatOverlapsItself) {
   EXPECT_EQ(rows(), "aa2a2aa");
 }
 
+TEST_F(PictureTest, MarksAnAccessThatLeavesOnlyItsView) {
+  shape({"6"});
+  write("{ [i] -> [i] : 0 <= i < 4 }");
+  Arr.Accesses.back().Views.push_back({"view", 0,
+                                       isl::pw_aff(Ctx, "{ [i] -> [(i)] }"),
+                                       isl::pw_aff(Ctx, "{ [i] -> [(3)] }")});
+  write("{ [i] -> [i] : 3 <= i < 6 }");
+  EXPECT_EQ(rows(), "aaa!bb");
+}
+
 TEST_F(PictureTest, IsDrawnAtTheSizesOfTheWitness) {
   shape({"2", "n"});
   write("{ [i, j] -> [i, j] : 0 <= i < 2 and 0 <= j < n and j < 4 }");
