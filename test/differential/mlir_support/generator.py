@@ -117,6 +117,17 @@ class Generator(Builder):
             self.each_element(view, load)
         return view
 
+    def sum_of_peer(self, view: View) -> View:
+        """Reads the other argument with no call, which would keep any fill by itself."""
+        total = self.let("memref.alloca() : memref<f32>")
+        self.emit(f"memref.store {self.constant()}, {total}[] : memref<f32>")
+        self.emit(
+            f"linalg.reduce {{ arith.addf }} ins(%peer : {self.type(self.peer_rank)}) "
+            f"outs({total} : memref<f32>) dimensions = {list(range(self.peer_rank))}"
+        )
+        value = self.let(f"memref.load {total}[] : memref<f32>")
+        return self.update(view, f"linalg.fill ins({value} : f32) outs({self.typed(view)})")
+
     def vectors(self, view: View) -> View:
         if view.rank > 1:
             return self.rows(view, self.vectors)
@@ -297,6 +308,7 @@ class Generator(Builder):
             self.read(view)
         if levels == 0:
             writers = [self.fill, self.generic, self.copy, self.stores, self.vectors]
+            writers += [self.sum_of_peer] * 2 * self.has_peer
             return self.random.choice(writers)(view)
         steps = [self.halves, self.combs, self.tiles, self.shares, self.rows, self.transposed]
         steps += [self.flattened, self.paired, self.reinterpreted, self.chosen, self.called]
