@@ -39,7 +39,7 @@ private:
   void addInitialContents(Collector &Accesses);
   void evaluate();
   void findParameters();
-  void describeRuns(Array &Model, Naming &Names);
+  void describeRuns(polycover::Array &Model, Naming &Names);
   void describeAccesses(ImportedArray &Result, Naming &Names);
   void describeOrigins(ImportedArray &Result, Naming &Names);
 

@@ -83,6 +83,24 @@ static SmallVector<Polynomial, 2> countsOf(Evaluator &Eval,
   return Lengths;
 }
 
+/// Whether \p Shown is a string that has been given its terminator, which tells
+/// the reader where to stop as a count would.
+static bool isTerminatedString(const Use &Shown, const ArrayUses &Uses,
+                               const DominatorTree &Dominators) {
+  const auto &Call = cast<CallBase>(*Shown.getUser());
+  unsigned Place = Call.getArgOperandNo(&Shown);
+  return isDeclaredString(Call, Place) &&
+         (Place + 1 == Call.arg_size() ||
+          !Call.getArgOperand(Place + 1)->getType()->isIntegerTy()) &&
+         any_of(Uses.Touches, [&](const Touch &Each) {
+           const auto *Copy = dyn_cast<CallBase>(Each.At);
+           return Each.Kind == AccessKind::Write &&
+                  Dominators.dominates(Each.At, &Call) &&
+                  (Copy ? isCallTo(*Copy, "strcpy")
+                        : match(Each.At, m_Store(m_Zero(), m_Value())));
+         });
+}
+
 HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
                              const Root &Array, const ArrayUses &Uses,
                              const Loop *Base) {
@@ -137,7 +155,8 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
   for (const Use *U : make_filter_range(Uses.Shows, Counts)) {
     const auto &Call = cast<CallBase>(*U->getUser());
     if (!isWithin(Graph.loopOf(Call.getParent()), Base) ||
-        !U->get()->getType()->isPointerTy())
+        !U->get()->getType()->isPointerTy() ||
+        isTerminatedString(*U, Uses, Graph.dominators()))
       continue;
     isl::set Points = Eval.pointsOf(Call.getParent());
     for (const Target &To :

@@ -125,7 +125,10 @@ Term Evaluator::choose(ArrayRef<std::pair<isl::set, Term>> Cases, Block At) {
   if (Live.empty())
     return Cases.front().second;
   // What the cases have in common stays outside of isl, products included.
-  const Term &Base = Live.front().second;
+  const Term &Base = min_element(Live, [](const auto &A, const auto &B) {
+                       return abs(A.second.Value.constantPart()) <
+                              abs(B.second.Value.constantPart());
+                     })->second;
   Interval Range = Base.Range;
   Integer Common(0);
   for (const auto &[Points, Each] : Live) {
@@ -168,6 +171,20 @@ Term Evaluator::merge(const PHINode &Phi) {
   return choose(Cases, Phi.getParent());
 }
 
+/// \p P with coefficients of \p Bits bits; nothing if a large function in it
+/// may be there to make up for a large coefficient.
+static std::optional<Polynomial> reduced(const Terms &Atoms,
+                                         const Polynomial &P, unsigned Bits) {
+  Polynomial Small = P.reduced(Bits);
+  Interval Modest = Interval::ofSigned(std::max(Bits, 8U) - 4);
+  if (Small != P && Small.mentions([&](AtomId Id) {
+        return Atoms[Id].Kind == Atom::Function &&
+               !Modest.contains(Atoms[Id].Range);
+      }))
+    return std::nullopt;
+  return Small;
+}
+
 Term Evaluator::address(const GEPOperator &Step, Block At) {
   unsigned Bits = bitsOf(Step);
   SmallMapVector<Value *, APInt, 4> Scaled;
@@ -183,7 +200,8 @@ Term Evaluator::address(const GEPOperator &Step, Block At) {
                                       : valueAt(*Index, At);
     Sum = Sum + Each.Value * toInteger(Scale);
   }
-  return term(Sum.reduced(Bits));
+  std::optional<Polynomial> Small = reduced(Atoms, Sum, Bits);
+  return Small ? term(*Small) : unknown(Step);
 }
 
 static Term combine(unsigned Opcode, const Term &Left, const Term &Right) {
@@ -221,8 +239,9 @@ Term Evaluator::arithmetic(const Instruction &I, unsigned Opcode,
   else if (isa<OverflowingBinaryOperator>(I) && I.hasNoUnsignedWrap() &&
            Unsigned.contains(A.Range) && Unsigned.contains(B.Range))
     Result.Range = Result.Range.within(Unsigned);
-  else if (Polynomial Small = Result.Value.reduced(Bits); Small != Result.Value)
-    return term(std::move(Small));
+  else if (std::optional<Polynomial> Small = reduced(Atoms, Result.Value, Bits);
+           Small && *Small != Result.Value)
+    return term(*Small);
   return term(std::move(Result.Value), Result.Range);
 }
 

@@ -154,3 +154,8 @@ std::optional<uint64_t> polycover::declaredPointeeSize(const CallBase &Call,
   const DIType *Pointee = pointeeType(Pointer);
   return std::max<uint64_t>(Pointee ? Pointee->getSizeInBits() / 8 : 0, 1);
 }
+
+bool polycover::isDeclaredString(const CallBase &Call, unsigned Argument) {
+  const DIType *Pointee = pointeeType(declaredPointer(Call, Argument));
+  return Pointee && Pointee->getName() == "char";
+}

@@ -220,7 +220,7 @@ static void describeSequence(Storage &Result, const Shape &Each) {
 }
 
 static void describeAlloca(Storage &Result, const AllocaInst &Alloca,
-                           Shape Declared) {
+                           const Shape &Declared) {
   const DataLayout &Layout = Alloca.getDataLayout();
   Type *Ty = Alloca.getAllocatedType();
   Product Bytes{Layout.getTypeAllocSize(Ty).getKnownMinValue(), {}};

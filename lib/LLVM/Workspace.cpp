@@ -183,8 +183,9 @@ const Function *Workspace::definitionOf(const CallBase &Call) const {
 }
 
 const GlobalVariable &Workspace::originalOf(const GlobalVariable &G) const {
+  // The declaration of an indirect function stands for itself.
   const auto *Original = dyn_cast<GlobalVariable>(Originals.lookup(&G));
-  return Original ? *Original : G;
+  return *(Original ? Original : &G);
 }
 
 static bool isOwnOrArgumentMemory(const Value *Pointer) {

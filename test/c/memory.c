@@ -241,3 +241,16 @@ struct vector in_a_returned_struct(int n) {
     result.data[i] = 0;
   return result;
 }
+
+struct rgb {
+  char r, g, b;
+};
+
+// For n = 0 the loop starts at a third of 2^64.
+//> out: full
+struct rgb *start_wraps(size_t n) {
+  struct rgb *out = calloc(n, sizeof *out);
+  for (size_t i = 1 + (n - 1) / 3; i < n; i++)
+    out[i].g = 1;
+  return out;
+}

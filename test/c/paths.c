@@ -278,6 +278,18 @@ void string_is_printed(void) {
   printf("%s\n", text);
 }
 
+void log_text(const char *);
+
+//> text: partial -gap
+//> unended: partial gap
+void strings_end_at_their_terminator(void) {
+  char text[32], unended[32];
+  strcpy(text, "ab");
+  memcpy(unended, "ab", 2);
+  log_text(text);
+  log_text(unended);
+}
+
 //> a: conditional gap
 //> b: conditional gap
 void pointer_chosen_by_size(int n) {

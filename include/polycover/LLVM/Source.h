@@ -44,6 +44,9 @@ bool isDeclaredConst(const llvm::CallBase &Call, unsigned Argument);
 std::optional<uint64_t> declaredPointeeSize(const llvm::CallBase &Call,
                                             unsigned Argument);
 
+/// Whether the callee declares \p Argument as a pointer to plain `char`.
+bool isDeclaredString(const llvm::CallBase &Call, unsigned Argument);
+
 struct ByteRange {
   uint64_t Begin = 0, End = 0;
 };
