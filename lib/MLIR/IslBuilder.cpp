@@ -55,7 +55,7 @@ private:
   isl::set whereIs(const Atom &Condition, bool Truth);
   isl::pw_aff convert(const Atom &Of);
   isl::pw_aff byCases(const Expr &Few,
-                      function_ref<isl::pw_aff(isl::val)> Case);
+                      function_ref<isl::pw_aff(const isl::val &)> Case);
   isl::val number(int64_t Value) const {
     return isl::manage(isl_val_int_from_si(Ctx.get(), Value));
   }
@@ -98,8 +98,9 @@ isl::pw_aff Converter::value(const Expr &Value) {
   return Sum;
 }
 
-isl::pw_aff Converter::byCases(const Expr &Few,
-                               function_ref<isl::pw_aff(isl::val)> Case) {
+isl::pw_aff
+Converter::byCases(const Expr &Few,
+                   function_ref<isl::pw_aff(const isl::val &)> Case) {
   isl::pw_aff Chooser = value(Few);
   isl::pw_aff All =
       isl::manage(isl_pw_aff_empty(Chooser.get_space().release()));
@@ -126,13 +127,15 @@ isl::pw_aff Converter::convert(const Atom &Of) {
     isl::pw_aff Product = value(*Free);
     for (const Expr &Factor : Operands)
       if (&Factor != Free)
-        Product =
-            byCases(Factor, [&](isl::val By) { return Product.scale(By); });
+        Product = byCases(
+            Factor, [&](const isl::val &By) { return Product.scale(By); });
     return Product;
   }
   case AtomKind::FloorDiv: {
     isl::pw_aff Top = value(Operands[0]);
-    auto Divide = [&](isl::val By) { return Top.scale_down(By).floor(); };
+    auto Divide = [&](const isl::val &By) {
+      return Top.scale_down(By).floor();
+    };
     return Operands[1].isConstant() ? Divide(number(Operands[1].constant()))
                                     : byCases(Operands[1], Divide);
   }

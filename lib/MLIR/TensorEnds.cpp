@@ -200,6 +200,7 @@ std::vector<Life> EndFinder::run() {
         addEnd(Tip);
 
   std::vector<Life> Lives;
+  Lives.reserve(Ends.size());
   for (const End &Chain : Ends)
     Lives.push_back(lifeOf(Chain));
   return Lives;

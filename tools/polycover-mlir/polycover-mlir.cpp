@@ -27,7 +27,7 @@ static Error checkNesting(StringRef Text, StringRef File) {
   for (size_t At = 0; At < Text.size(); ++At) {
     char Letter = Text[At];
     if (Letter == '"')
-      while (++At < Text.size() && Text[At] != '"' && Text[At] != '\n')
+      for (++At; At < Text.size() && Text[At] != '"' && Text[At] != '\n'; ++At)
         At += Text[At] == '\\';
     else if (Letter == '/' && Text.substr(At).starts_with("//"))
       At = std::min(Text.find('\n', At), Text.size());
