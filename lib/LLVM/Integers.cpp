@@ -125,29 +125,37 @@ Term Evaluator::choose(ArrayRef<std::pair<isl::set, Term>> Cases, Block At) {
   if (Live.empty())
     return Cases.front().second;
   // What the cases have in common stays outside of isl, products included.
-  const Term &Base = min_element(Live, [](const auto &A, const auto &B) {
-                       return abs(A.second.Value.constantPart()) <
-                              abs(B.second.Value.constantPart());
-                     })->second;
-  Interval Range = Base.Range;
+  const Term &Model = min_element(Live, [](const auto &A, const auto &B) {
+                        return abs(A.second.Value.constantPart()) <
+                               abs(B.second.Value.constantPart());
+                      })->second;
+  // A function of one case, such as a loop's exit value, may have no value
+  // where another case holds.
+  Polynomial Base = Model.Value.substitute([&](AtomId Id) {
+    bool IsTotal =
+        Atoms[Id].Kind != Atom::Function || all_of(Live, [&](const auto &Case) {
+          return Case.second.Value.mentions(Id);
+        });
+    return IsTotal ? Polynomial::atom(Id) : Polynomial();
+  });
+  Interval Range = Model.Range;
   Integer Common(0);
   for (const auto &[Points, Each] : Live) {
     Range = Range.hull(Each.Range);
-    Common = gcd(Common, (Each.Value - Base.Value).content());
+    Common = gcd(Common, (Each.Value - Base).content());
   }
   if (Common == 0)
-    return {Base.Value, Range};
+    return {Base, Range};
   isl::pw_aff Pieces;
   Interval Spread;
   for (const auto &[Points, Each] : Live) {
-    Polynomial Extra = (Each.Value - Base.Value).divide(Common).first;
+    Polynomial Extra = (Each.Value - Base).divide(Common).first;
     Spread = Spread.hull(Atoms.rangeOf(Extra));
     isl::pw_aff Piece = Atoms.toIsl(Atoms.linearize(Extra, Graph.loopOf(At)))
                             .intersect_domain(Points);
     Pieces = Pieces.is_null() ? Piece : Pieces.union_add(Piece);
   }
-  return term(Base.Value + Atoms.fromIsl(coalesced(Pieces), Spread) * Common,
-              Range);
+  return term(Base + Atoms.fromIsl(coalesced(Pieces), Spread) * Common, Range);
 }
 
 Term Evaluator::merge(const PHINode &Phi) {
