@@ -134,9 +134,9 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
     if (Arr.HandedOn.is_null())
       return Rest;
     if (isl_set_plain_is_universe(Arr.HandedOn.get()) != isl_bool_true) {
-      std::vector<isl::set> Gaps;
-      for (const isl::set &Part : Rest.Missed)
-        Gaps.push_back(Part.intersect(Sub.cellsOf(Arr.HandedOn)));
+      std::vector<isl::set> Gaps = Rest.Missed;
+      for (isl::set &Part : Gaps)
+        Part = Part.intersect(Sub.cellsOf(Arr.HandedOn));
       Hole = findEvidence(Sub, Gaps);
     }
   }

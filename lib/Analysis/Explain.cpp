@@ -33,10 +33,9 @@ static void noteWriter(Subject &Sub, const isl::set &Element, StringRef Remark,
   if (!Write)
     return;
   isl::point Point = Element.sample_point();
-  std::vector<std::string> Subscripts;
-  for (unsigned Dim = 0; Dim < Sub.rank(); ++Dim)
-    Subscripts.push_back(
-        toString(Point.get_coordinate_val(isl::dim::set, Dim)));
+  std::vector<std::string> Subscripts(Sub.rank());
+  for (auto [Dim, Subscript] : enumerate(Subscripts))
+    Subscript = toString(Point.get_coordinate_val(isl::dim::set, Dim));
   const Statement &Writer = *Sub.access(*Write).Stmt;
   if (!is_contained(Gap.Statements, Writer.Name))
     Gap.Statements.push_back(Writer.Name);

@@ -45,7 +45,7 @@ overwrittenUnread(Subject &Sub, Order &Time, unsigned First, unsigned Second) {
   bool IsOrdered = Time.compare(First, Second) == Sequence::Before;
   SmallVector<unsigned> Between, Interleaved;
   for (unsigned Read : Sub.neighbours(Second)) {
-    if (Sub.access(Read).isWrite())
+    if (Sub.access(Read).isWrite() || Sub.access(Read).IsByOtherName)
       continue;
     Sequence AfterFirst = Time.compare(First, Read),
              BeforeSecond = Time.compare(Read, Second);

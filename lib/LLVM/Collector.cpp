@@ -121,6 +121,7 @@ Effect Collector::effectOf(const Touch &Source) {
   // A single store of a constant is no fill to speak of.
   Model.IsFill = Source.IsFill && (In != Base || isa<CallBase>(Source.At));
   Model.IsAtomic = Source.At->isAtomic();
+  Model.IsByOtherName = Source.IsByOtherName;
   return {std::move(Model), Source.At, In};
 }
 

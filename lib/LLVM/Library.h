@@ -51,6 +51,7 @@ struct Touch {
   bool IsFill = false;
   /// For a masked vector access, the mask. Bytes is then that of one lane.
   const llvm::Value *Mask = nullptr;
+  bool IsByOtherName = false;
 };
 
 /// All that \p I does to memory that the program can name; nothing if \p I is a

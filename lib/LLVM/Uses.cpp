@@ -253,19 +253,21 @@ void UseFinder::addIndirectTouches(ArrayUses &Uses, const Root &Array,
     if (!I.mayReadOrWriteMemory() || F.isPhantom(I) ||
         !(Readable.contains(I) || Global || (HasOtherNames && IsWritten)))
       continue;
-    bool Reads = false, Writes = false;
+    bool Reads = false, ReadsByName = false, Writes = false;
     for (const Touch &Each : possibleTouches(I)) {
       Sources From = sourcesOf(Each.Pointer, *Array.Pointer);
       if (Each.Kind == AccessKind::Write)
         Writes |= (From.Memory && Writable.contains(I)) ||
                   (Global && !Each.Pointer && CanName(I));
-      else if (HasOtherNames)
-        Reads |= From.Memory || From.Argument || (Arg && From.Global);
+      else if (From.Memory)
+        Reads = true;
       else
-        Reads |= From.Memory;
+        ReadsByName |= HasOtherNames && (From.Argument || (Arg && From.Global));
     }
-    if (Reads)
+    if (Reads || ReadsByName) {
       Uses.Touches.push_back(anywhere(I, AccessKind::Read));
+      Uses.Touches.back().IsByOtherName = !Reads;
+    }
     if (Writes) {
       Uses.Touches.push_back(anywhere(I, AccessKind::Write));
       if (Writable.contains(I))

@@ -335,6 +335,7 @@ Access AccessBuilder::makeAccess(const Touch &Each) {
   Result.Kind = Source.Kind;
   Result.IsFill = Source.IsFill;
   Result.IsAtomic = Source.IsAtomic;
+  Result.IsByOtherName = Source.IsByOtherName;
   // An operation's reads and writes share a statement. Reads of a tensor share
   // the time of its definition.
   if (!LastStatement || Source.Sees ||

@@ -19,7 +19,7 @@ LifeFinder::LifeFinder(Trace &From, Purpose Goal) : From(From), Goal(Goal) {
     Records[Each.Through->Storage].HandOns.push_back(&Each);
 }
 
-const Event *LifeFinder::blur(const Event &Source, mlir::Operation *Leak) {
+Event *LifeFinder::blur(const Event &Source, mlir::Operation *Leak) {
   Event &Copy = From.MadeEvents.emplace_back(Source);
   Copy.Through = nullptr;
   Copy.Subscripts.clear();
@@ -87,8 +87,11 @@ Life LifeFinder::lifeOfMemRef(const Root &Storage, const Record &Own) {
           (Other->Kind != RootKind::Global || Storage.Kind != RootKind::Global))
         if (auto Found = Records.find(Other); Found != Records.end())
           for (const Event *Each : Found->second.Events)
-            if (Each->Kind == AccessKind::Read)
-              Result.Events.push_back(blur(*Each, nullptr));
+            if (Each->Kind == AccessKind::Read) {
+              Event *Read = blur(*Each, nullptr);
+              Read->IsByOtherName = true;
+              Result.Events.push_back(Read);
+            }
   return Result;
 }
 

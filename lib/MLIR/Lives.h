@@ -52,7 +52,7 @@ public:
 private:
   Life lifeOfMemRef(const Root &Storage, const Record &Own);
   /// A copy of \p Source that may touch any element.
-  const Event *blur(const Event &Source, mlir::Operation *Leak);
+  Event *blur(const Event &Source, mlir::Operation *Leak);
 
   Trace &From;
   Purpose Goal;

@@ -182,6 +182,7 @@ struct Event {
   bool IsUncertain = false;
   bool IsFill = false;
   bool IsAtomic = false;
+  bool IsByOtherName = false;
   /// For a tensor: the version that it is part of making, or else the one that
   /// it reads.
   const Version *Makes = nullptr, *Sees = nullptr;

@@ -254,9 +254,12 @@ void ScopImporter::addAliasedReads(const ScopArray &From, Array &To) {
   for (const TimedAccess &Each : Accesses) {
     const Value *Other = Each.Source->getLatestScopArrayInfo()->getBasePtr();
     if (Each.Source->isRead() && Other && Other != Root &&
-        !Aliases.isNoAlias(Root, Other))
+        !Aliases.isNoAlias(Root, Other)) {
       To.Accesses.push_back({AccessKind::Read, Certainty::May, Each.Stmt,
                              anyCell(Each.Elements.domain(), To)});
+      To.Accesses.back().IsByOtherName = isa<Argument, GlobalVariable>(Other) &&
+                                         isa<Argument, GlobalVariable>(Root);
+    }
   }
 }
 

@@ -26,7 +26,8 @@ std::string polycover::describeVerdict(const ArrayResult &Array) {
            (Array.MissedCount == "1" ? " element is" : " elements are") +
            " missed";
   case Coverage::Conditional:
-    return Name + " is fully written only when " + conditionOf(Array.FullWhen);
+    return Name + " is fully written when " + conditionOf(Array.FullWhen) +
+           ", but not at every size";
   case Coverage::Unknown:
     return "cannot tell whether " + Name + " is fully written: " + Array.Reason;
   case Coverage::ReadOnly:

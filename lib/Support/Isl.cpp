@@ -67,9 +67,9 @@ std::string polycover::spellForIsl(llvm::StringRef Name) {
 }
 
 std::vector<std::string> polycover::parameterNames(const isl::set &Set) {
-  std::vector<std::string> Names;
-  for (unsigned Dim = 0; Dim < numDims(Set, isl::dim::param); ++Dim)
-    Names.emplace_back(isl_set_get_dim_name(Set.get(), isl_dim_param, Dim));
+  std::vector<std::string> Names(numDims(Set, isl::dim::param));
+  for (auto [Dim, Name] : llvm::enumerate(Names))
+    Name = isl_set_get_dim_name(Set.get(), isl_dim_param, Dim);
   return Names;
 }
 

@@ -57,7 +57,7 @@ static Row rowOf(const isl::aff &Integral) {
 
 std::vector<Sketch> polycover::sketchOf(const isl::set &Set) {
   std::vector<Sketch> Sketches;
-  for (isl::basic_set &Part :
+  for (const isl::basic_set &Part :
        piecesOf(isl::manage(isl_set_compute_divs(Set.copy())))) {
     Sketch &New = Sketches.emplace_back();
     for (int Div = 0; Div < isl_basic_set_dim(Part.get(), isl_dim_div); ++Div) {
@@ -81,7 +81,7 @@ std::vector<Sketch> polycover::sketchOf(const isl::set &Set) {
     appendRows(New.NonNegative, isl_basic_set_inequalities_matrix(
                                     Part.get(), isl_dim_cst, isl_dim_param,
                                     isl_dim_set, isl_dim_div));
-    New.Source = std::move(Part);
+    New.Source = Part;
   }
   return Sketches;
 }

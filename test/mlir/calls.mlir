@@ -94,7 +94,7 @@ func.func @globals(%v: f32) {
 }
 
 // The copy may read what the fill wrote, unless the arguments are distinct.
-// EXPECT shared: full
+// EXPECT shared: full overlap
 // EXPECT distinct: full dead-write overlap
 func.func @arguments_may_overlap(%in: memref<8xf32>, %shared: memref<8xf32>, %distinct: memref<8xf32> {llvm.noalias}, %v: f32) {
   linalg.fill ins(%v : f32) outs(%shared : memref<8xf32>)

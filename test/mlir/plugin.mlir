@@ -26,7 +26,7 @@
 // BUDGET: remark: cannot tell whether 'out' is fully written: {{.*}}budget
 
 func.func @whole_vectors(%n: index, %v: vector<4xf32>) -> memref<?xf32> {
-  // expected-remark @below {{'out' is fully written only when n mod 4 = 0}}
+  // expected-remark @below {{'out' is fully written when n mod 4 = 0}}
   %out = memref.alloc(%n) : memref<?xf32>
   affine.for %i = 0 to affine_map<()[n] -> (n floordiv 4)>()[%n] {
     affine.vector_store %v, %out[4 * %i] : memref<?xf32>, vector<4xf32>

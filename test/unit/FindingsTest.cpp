@@ -66,7 +66,7 @@ TEST_F(Findings, MisalignedViewAtSomeSize) {
 }
 
 TEST_F(Findings, AReadNeedsAnEarlierIteration) {
-  for (auto [Source, Expected] :
+  for (const auto &[Source, Expected] :
        {std::pair("i - 1", Kinds{}),
         std::pair("i", Kinds{FindingKind::UninitializedRead})}) {
     scratch({"n + 1"});
@@ -112,6 +112,16 @@ TEST_F(Findings, AccumulatingIsNoOverlap) {
   read("[i] -> [0] : 0 <= i < n", {1, 0});
   write("[i] -> [0] : 0 <= i < n", {1, 1});
   EXPECT_EQ(kindsOf(check()), Kinds{});
+}
+
+TEST_F(Findings, AnotherArgumentKeepsAWriteAliveButExcusesNoOverlap) {
+  scratch({"4"});
+  write("[i] -> [i] : 0 <= i < 4");
+  Access &Aliased = read("[] -> [i]");
+  Aliased.Sure = Certainty::May;
+  Aliased.IsByOtherName = true;
+  write("[i] -> [i] : 0 <= i < 4");
+  EXPECT_EQ(kindsOf(check()), Kinds{FindingKind::Overlap});
 }
 
 TEST_F(Findings, AFillIsDeadOnlyIfNothingMayReadIt) {

@@ -15,7 +15,7 @@ TEST(Wording, ConditionalVerdictHasNoSetNotation) {
   Array.Verdict = Coverage::Conditional;
   Array.FullWhen = "[n] -> {  : (n) mod 16 = 0 }";
   EXPECT_EQ(describeVerdict(Array),
-            "'out' is fully written only when n mod 16 = 0");
+            "'out' is fully written when n mod 16 = 0, but not at every size");
 }
 
 TEST(Wording, PrintableKeepsLettersAndSpellsOutTheRest) {

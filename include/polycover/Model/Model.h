@@ -101,6 +101,9 @@ struct Access {
   bool IsFill = false;
   /// Cannot race with another atomic access.
   bool IsAtomic = false;
+  /// A may-read through another argument, which happens only if the caller lets
+  /// the two overlap. It keeps a write alive, but excuses no overlap.
+  bool IsByOtherName = false;
 
   bool isWrite() const { return Kind == AccessKind::Write; }
 };

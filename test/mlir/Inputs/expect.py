@@ -27,7 +27,7 @@ Json = dict[str, Any]
 SENTENCES = {
     "full": "'{}' is fully written",
     "partial": "'{}' is only partly written.*",
-    "conditional": "'{}' is fully written only when .*",
+    "conditional": "'{}' is fully written when .*",
     "unknown": "cannot tell whether '{}' .*",
     "read-only": "'{}' is never written here",
 }
