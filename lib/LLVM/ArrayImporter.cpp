@@ -371,7 +371,7 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
   for (const Delivery &Given : Leaving.Deliveries) {
     isl::set Elements =
         Names.toModel(elementsHandedOn(Given, Eval, Shape, Runs, Evidence));
-    if (IsRawMemory || !isInhabited(Elements))
+    if (IsRawMemory || Declared.MayHidePadding || !isInhabited(Elements))
       continue;
     if (Model.HandedOn.is_null() && Given.At)
       Model.HandedOnAt = locationOf(*Given.At);

@@ -80,7 +80,7 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
                     ? Raw
                     : Eval.numberAt(*Factor, Reading::Unsigned, Block).Value);
     }
-    addSpan(Source, *To.Offset, Length, To.Points);
+    addSpan(Source, *To.Offset + int64_t(Source.Skipped), Length, To.Points);
   }
 }
 

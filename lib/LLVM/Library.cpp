@@ -215,22 +215,62 @@ intrinsicTouches(const IntrinsicInst &Call) {
   }
 }
 
+/// The value of which \p V keeps some bits or lanes, or null.
+static const Value *keptFrom(const Value &V) {
+  Value *Old = nullptr;
+  auto Masked = m_And(m_Value(Old), m_ConstantInt());
+  if (match(&V, m_c_Or(Masked, m_Value())) || match(&V, Masked) ||
+      match(&V, m_InsertElt(m_Value(Old), m_Value(), m_Value())))
+    return Old;
+  return nullptr;
+}
+
+/// The load of the same place whose other bits or lanes \p Store puts back.
+static const LoadInst *loadPutBackBy(const StoreInst &Store) {
+  for (const Value *Old = keptFrom(*Store.getValueOperand()); Old;
+       Old = keptFrom(*Old))
+    if (const auto *Load = dyn_cast<LoadInst>(Old);
+        Load && Load->getPointerOperand() == Store.getPointerOperand())
+      return Load;
+  return nullptr;
+}
+
 /// Whether \p Load only fetches the neighbours of a bit-field or of a vector
 /// lane in order to put them back, or fetches a whole record with its padding.
 static bool needsNoValue(const LoadInst &Load) {
   if (Load.getType()->isAggregateType())
     return true;
-  const Value *Changed = &Load;
-  while (Changed->hasOneUse() &&
-         (match(Changed->user_back(),
-                m_And(m_Specific(Changed), m_ConstantInt())) ||
-          (Changed != &Load &&
-           match(Changed->user_back(), m_Or(m_Value(), m_Value()))) ||
-          isa<InsertElementInst>(Changed->user_back())))
-    Changed = Changed->user_back();
-  return Changed != &Load && Changed->hasOneUse() &&
-         match(Changed->user_back(),
-               m_Store(m_Value(), m_Specific(Load.getPointerOperand())));
+  if (!Load.hasOneUse())
+    return false;
+  auto PutsBack = [&](const User *U) {
+    return isa<StoreInst>(U) && loadPutBackBy(*cast<StoreInst>(U)) == &Load;
+  };
+  // The store uses the masked value, or that with the new bits added.
+  return any_of(Load.user_back()->users(), [&](const User *U) {
+    return PutsBack(U) || any_of(U->users(), PutsBack);
+  });
+}
+
+std::optional<ByteRange> polycover::replacedPart(const StoreInst &Store) {
+  const DataLayout &Layout = Store.getDataLayout();
+  const Value *New = Store.getValueOperand();
+  if (!loadPutBackBy(Store))
+    return std::nullopt;
+  const APInt *Kept = nullptr;
+  if (match(New, m_c_Or(m_And(m_Value(), m_APInt(Kept)), m_Value())) &&
+      !Kept->isAllOnes()) {
+    APInt Changed = Layout.isLittleEndian() ? ~*Kept : (~*Kept).reverseBits();
+    return ByteRange{Changed.countr_zero() / 8,
+                     divideCeil(Changed.getActiveBits(), 8)};
+  }
+  if (!isa<InsertElementInst>(New))
+    return std::nullopt;
+  uint64_t Lane = 0,
+           Bytes =
+               Layout.getTypeSizeInBits(New->getType()->getScalarType()) / 8;
+  if (!match(New, m_InsertElt(m_Value(), m_Value(), m_ConstantInt(Lane))))
+    return ByteRange{0, 0};
+  return ByteRange{Lane * Bytes, (Lane + 1) * Bytes};
 }
 
 std::optional<SmallVector<Touch, 2>>
@@ -246,6 +286,14 @@ polycover::knownTouches(const Instruction &I) {
                                   Store->getPointerOperand(),
                                   Store->getValueOperand()->getType()));
     Touches[0].IsFill = isa<Constant>(Store->getValueOperand());
+    if (std::optional<ByteRange> Part = replacedPart(*Store)) {
+      // What it only puts back is as unset as it was before.
+      Touch Certain = Touches[0];
+      Certain.Skipped = Part->Begin;
+      Certain.Bytes = Product{Part->End - Part->Begin, {}};
+      Touches[0].Doubt = describe(I) + " sets only a bit-field or a lane";
+      Touches.push_back(std::move(Certain));
+    }
   } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
     for (AccessKind Kind : {AccessKind::Read, AccessKind::Write})
       Touches.push_back(

@@ -52,6 +52,8 @@ struct Touch {
   /// For a masked vector access, the mask. Bytes is then that of one lane.
   const llvm::Value *Mask = nullptr;
   bool IsByOtherName = false;
+  /// The bytes after Pointer that come before its start.
+  uint64_t Skipped = 0;
 };
 
 /// All that \p I does to memory that the program can name; nothing if \p I is a
@@ -59,6 +61,10 @@ struct Touch {
 /// return one into its first argument.
 std::optional<llvm::SmallVector<Touch, 2>>
 knownTouches(const llvm::Instruction &I);
+
+/// For a store to a bit-field or to a vector's lane, the bytes that certainly
+/// get new bits.
+std::optional<ByteRange> replacedPart(const llvm::StoreInst &Store);
 
 /// `store`, `load` or the name of the callee.
 std::string statementName(const llvm::Instruction &I);

@@ -27,6 +27,7 @@ struct Shape {
   /// The bytes of an element that belong to a field.
   SmallVector<ByteRange> Fields;
   bool IsFlexible = false;
+  bool MayHidePadding = false;
 };
 } // namespace
 
@@ -134,6 +135,10 @@ static Shape shapeOf(Type *Ty, const DataLayout &Layout) {
     if (Struct->isPacked() && Index && Index + 1 == Struct->getNumElements() &&
         Part.ElementSize == 1)
       break;
+    // Clang spells out other padding as arrays of bytes, too.
+    Result.MayHidePadding |=
+        Part.MayHidePadding ||
+        (Index && Field->isArrayTy() && Part.ElementSize == 1);
     uint64_t Begin = Layout.getStructLayout(Struct)->getElementOffset(Index);
     Result.IsFlexible = Part.IsFlexible || is_contained(Part.Sizes, 0U);
     addFields(Result.Fields, Part,
@@ -145,6 +150,7 @@ static Shape shapeOf(Type *Ty, const DataLayout &Layout) {
 /// What \p Root points to, going by how it is indexed and accessed.
 static Shape shapeFromUses(const Value &Root, const DataLayout &Layout) {
   Shape Indexed, Accessed;
+  bool HasBitFields = false;
   auto Bytes = [](const Shape &Found) {
     return Found.ElementSize * product_of(Found.Sizes, uint64_t(1));
   };
@@ -170,16 +176,20 @@ static Shape shapeFromUses(const Value &Root, const DataLayout &Layout) {
           copy_if(Store->getPointerOperand()->users(), std::back_inserter(Work),
                   IsaPred<LoadInst>);
       } else if (isa<LoadInst, StoreInst>(U)) {
+        HasBitFields |= Store && replacedPart(*Store);
         Shape Found = shapeOf(getLoadStoreType(U)->getScalarType(), Layout);
         if (!Accessed.ElementSize || Found.ElementSize < Accessed.ElementSize)
           Accessed = Found;
       }
     }
   }
-  return Indexed.ElementSize ? Indexed : Accessed;
+  Shape Result = Indexed.ElementSize ? Indexed : Accessed;
+  Result.MayHidePadding |= HasBitFields;
+  return Result;
 }
 
 static void setElement(Storage &Result, Shape Element) {
+  Result.MayHidePadding = Element.MayHidePadding;
   Result.IsFlexibleStruct =
       Element.IsFlexible && Result.Kind == StorageKind::Heap;
   Result.ElementSize = Result.IsFlexibleStruct ? 1 : Element.ElementSize;

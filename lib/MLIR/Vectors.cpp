@@ -164,7 +164,7 @@ bool Interpreter::visitVectorValue(Operation *Op) {
           .Case([&](vector::BroadcastOp Broadcast) {
             auto From = dyn_cast<VectorType>(Broadcast.getSourceType());
             Exprs Position(
-                ArrayRef(Slots).take_back(From ? From.getRank() : 0));
+                ArrayRef<Expr>(Slots).take_back(From ? From.getRank() : 0));
             for (auto [Dim, Each] : enumerate(Position))
               if (shapeOf(From)[Dim].is(1))
                 Each = 0;

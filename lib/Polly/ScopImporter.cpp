@@ -317,7 +317,7 @@ Array ScopImporter::importArray(const ScopArray &From) {
   if (From.Declared && From.Declared->IsFresh && !From.Declared->IsZeroed) {
     OutsideLife Life = outsideLife(*Root, S);
     To.IsFresh = Life.IsUnwrittenAtEntry;
-    if (Life.HandedOnAt) {
+    if (Life.HandedOnAt && !From.Declared->MayHidePadding) {
       To.HandedOn = isl::set::universe(
           isl::space(S.getIslCtx(), 0, From.Shaped.Form.Sizes.size()));
       To.HandedOnAt = locationOf(*Life.HandedOnAt);

@@ -158,10 +158,10 @@ isl::val polycover::greatestOf(const isl::pw_aff &Function) {
 isl::map polycover::coalesced(const isl::map &Map) {
   if (isl_map_n_basic_map(Map.get()) < 2)
     return Map;
-  // isl may coalesce a shared object in place, so it gets a fresh one.
-  isl::map Fewer = isl::manage(
-      isl_map_coalesce(isl_map_reverse(isl_map_reverse(Map.copy()))));
-  return Fewer.is_subset(Map).is_true() ? Fewer : Map;
+  isl::map Fewer = Map.coalesce();
+  bool Gains =
+      isl_map_n_basic_map(Fewer.get()) < isl_map_n_basic_map(Map.get());
+  return Gains && Fewer.is_subset(Map).is_true() ? Fewer : Map;
 }
 
 isl::set polycover::coalesced(const isl::set &Set) {
@@ -173,6 +173,7 @@ isl::set polycover::coalesced(const isl::set &Set) {
 
 isl::pw_aff polycover::coalesced(const isl::pw_aff &Function) {
 
+  // isl coalesces a function in place, even a shared one.
   isl::pw_aff Fewer = Function.neg().neg().coalesce();
   return isl_pw_aff_is_equal(Fewer.get(), Function.get()) == isl_bool_true
              ? Fewer

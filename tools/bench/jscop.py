@@ -105,7 +105,7 @@ def expect_verdict(run: Run, holes: bool, path: Path) -> None:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--patience", type=float, default=10,
+    parser.add_argument("--patience", type=float, default=3,
                         help="seconds after which a peer is stopped")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

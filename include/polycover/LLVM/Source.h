@@ -78,6 +78,8 @@ struct Storage {
   uint64_t ElementSize = 0;
   /// The bytes of an element that belong to no field, sorted.
   llvm::SmallVector<ByteRange, 2> Padding;
+  /// Without debug information, some bytes cannot be told from padding.
+  bool MayHidePadding = false;
   /// The storage is one struct that ends in a flexible array. Its elements are
   /// then bytes, and Padding is that of the struct.
   bool IsFlexibleStruct = false;

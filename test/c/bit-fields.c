@@ -1,0 +1,51 @@
+// A store to a bit-field or a lane loads its neighbours and puts them back.
+// That is no read of them, and no write either.
+
+// RUN: %exits 0 %polycover -v %s | FileCheck %s
+
+// Without debug information, padding looks like a field, so it is no gap.
+// RUN: %clang -O2 -c -fpass-plugin=%plugin -Werror %s -o %t.o
+
+#include <stdlib.h>
+
+struct small { unsigned a : 3, b : 5; };
+struct wide { unsigned a : 8, b : 24; };
+struct aligned { _Alignas(16) int x; };
+typedef float float4 __attribute__((ext_vector_type(4)));
+
+// CHECK-DAG: 'both' is fully written [full]
+struct small *set_both(void) {
+  struct small *both = malloc(sizeof *both);
+  both->a = 1;
+  both->b = 2;
+  return both;
+}
+
+// CHECK-DAG: 'all' is fully written [full]
+struct wide *set_all(unsigned x) {
+  struct wide *all = malloc(sizeof *all);
+  all->b = x;
+  all->a = 1;
+  return all;
+}
+
+// CHECK-DAG: 'one' is fully written: {{.*}} only a bit-field or a lane [unknown]
+struct wide *set_one(void) {
+  struct wide *one = malloc(sizeof *one);
+  one->a = 1;
+  return one;
+}
+
+// CHECK-DAG: 'lane' is fully written: {{.*}} only a bit-field or a lane [unknown]
+float4 *set_lane(void) {
+  float4 *lane = malloc(sizeof *lane);
+  lane->x = 1;
+  return lane;
+}
+
+// CHECK-DAG: 'padded' is fully written [full]
+struct aligned *set_aligned(void) {
+  struct aligned *padded = malloc(sizeof *padded);
+  padded->x = 1;
+  return padded;
+}
