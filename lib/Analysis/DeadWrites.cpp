@@ -103,8 +103,13 @@ void polycover::checkDeadWrites(Subject &Sub, Order &Time, FindingList &Found) {
         Overwriters.size() == size_t(binary_search(Overwriters, Index)))
       continue;
     SmallVector<unsigned> Writes(Sub.accessesOfStatement(Index));
-    erase_if(Writes,
-             [&](unsigned Other) { return !Sub.access(Other).isWrite(); });
+    erase_if(Writes, [&, Own = Index](unsigned Other) {
+      // One that stores nothing does not keep its statement alive.
+      return !Sub.access(Other).isWrite() ||
+             (Other != Own &&
+              isCovered(Sub.geometry(),
+                        {&Sub.footprint(Other), &Sub.storageFootprint()}, {}));
+    });
     // Each statement is checked once, at its first certain write.
     if (*find_if(Writes, [&](unsigned Write) {
           return Sub.access(Write).Sure != Certainty::May;

@@ -140,6 +140,17 @@ TEST_F(Findings, AFillIsDeadOnlyIfNothingMayReadIt) {
                       "[n] -> { A[n - 1] : n >= 2 }", "[n] -> { : n >= 0 }"));
 }
 
+TEST_F(Findings, AWriteOutOfBoundsKeepsNoStatementAlive) {
+  scratch({"4"});
+  Access Inside = write("[] -> [9]");
+  Inside.Cells = map("[] -> [0]");
+  Arr.Accesses.push_back(Inside);
+  write("[] -> [0]");
+  EXPECT_EQ(kindsOf(check()),
+            (Kinds{FindingKind::OutOfBounds, FindingKind::Overlap,
+                   FindingKind::DeadWrite}));
+}
+
 TEST_F(Findings, ALongListIsCutShort) {
   scratch({"1"});
   for (int Index = 1; Index < 30; ++Index)
