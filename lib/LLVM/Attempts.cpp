@@ -54,12 +54,10 @@ static void addObservers(ArrayUses &Uses, const Root &Array,
 static std::string attempt(const FunctionImport &Shared, const Root &Array,
                            const ArrayUses &Uses, Complexity &Tangle,
                            ImportedArray &Result) {
-  // Where data decides much, more work rarely brings an answer, and a compile
-  // must not wait for it. Many accesses may take time in proportion.
+  // Where data decides much, more work rarely brings an answer. Many accesses
+  // may take time in proportion.
   constexpr uint64_t TouchesPerBudget = 1000;
   uint64_t Share = Tangle.isAmple() ? 1 : 10;
-  if (Shared.OnlyFaults)
-    Share *= 20;
   Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
                                divideCeil(Shared.Options.Budget, Share),
                                1 + Uses.Touches.size() / TouchesPerBudget));
@@ -76,6 +74,9 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
   const Storage &Declared = Array.Declared;
   ImportedArray Result;
   Result.Model = {Declared.Name, Declared.Loc, Declared.IsFresh};
+  if (Shared.OnlyFaults && Shared.Options.Required.empty() &&
+      !hasExtent(Shared, Array))
+    return Result;
   ArrayUses Uses = Shared.Finder.usesOf(*Array.Pointer, Shared.F.function());
   Shared.Finder.addIndirectTouches(Uses, Array, Shared.F);
   bool IsReadOnly = !Declared.IsFresh && !Uses.isWritten();

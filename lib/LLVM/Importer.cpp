@@ -74,7 +74,8 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
       continue;
     Unit Model{fileOf(*F), sourceName(*F)};
     if (Workspace::canCopy(*F)) {
-      PreparedFunction Prepared(Space, *F, Described);
+      PreparedFunction Prepared(Space, *F,
+ Scope == FunctionScope::PossibleFaults ? Callees::Simple : Callees::All, Described);
       Flow Graph(Prepared, FailingRuns::DoNotCount);
       Complexity Tangle(Prepared, Graph, Effort::Normal),
           Rough(Prepared, Graph, Effort::Least);

@@ -30,7 +30,7 @@ using namespace polycover;
 /// callee beyond them is summarized.
 static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1000,
                         RoomForHelpers = 400;
-static constexpr size_t MaxHelperSize = 100;
+static constexpr size_t MaxHelperSize = 100, MaxSimpleBlocks = 48;
 static constexpr unsigned MaxRounds = 8;
 
 /// Marks a call that later rounds must not inline.
@@ -77,9 +77,14 @@ static bool hasVariables(const Function &F) {
          Info->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
 }
 
+bool polycover::isSimple(const Function &F) {
+  return !hasNItemsOrMore(F, MaxSimpleBlocks + 1);
+}
+
 PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
+                                   Callees Followed,
                                    ArrayRef<std::string> Described)
-    : Space(Space), Original(Original) {
+    : Space(Space), Original(Original), Followed(Followed) {
   Workspace::CopyMap Copies;
   Copy = &Space.copy(Original, Copies);
   for (const Argument &Arg : Original.args())
@@ -231,7 +236,7 @@ size_t PreparedFunction::worthOf(const CallBase &Call, const Function &Callee) {
   }
   if (HasWrapper)
     return RoomForWrappers;
-  if (Space.bodyOf(Callee).getInstructionCount() > MaxHelperSize)
+  if (Space.sizeOf(Callee) > MaxHelperSize)
     return 0;
   bool CanGiveSizes =
       !Call.getType()->isVoidTy() && !Call.getType()->isFPOrFPVectorTy();
@@ -266,15 +271,19 @@ bool PreparedFunction::inlineCalls() {
       Call->addFnAttr(Attribute::get(Call->getContext(), RecursiveCall));
       continue;
     }
-    size_t Room = worthOf(*Call, *Callee);
+    size_t Most = Followed == Callees::All ? RoomForArrays
+                  : isSimple(*Callee)      ? RoomForWrappers
+                                           : 0;
+    if (InlinedInstructions >= Most)
+      continue;
+    size_t Room = std::min(Most, worthOf(*Call, *Callee));
     if (InlinedInstructions >= Room)
       continue;
-    Function &Body = Space.bodyOf(*Callee);
-    size_t Size = Body.getInstructionCount();
+    size_t Size = Space.sizeOf(*Callee);
     if (InlinedInstructions + Size > Room)
       continue;
     Function *Declaration = Call->getCalledFunction();
-    Call->setCalledFunction(&Body);
+    Call->setCalledFunction(&Space.bodyOf(*Callee));
     InlineFunctionInfo Info;
     if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
                         /*InsertLifetime=*/false)

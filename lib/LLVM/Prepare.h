@@ -27,10 +27,17 @@ struct Root {
   Storage Declared;
 };
 
+/// Which calls are followed. A compile has time for the simple ones only.
+enum class Callees { All, Simple };
+
+/// Whether \p F is no more than a few loop nests.
+bool isSimple(const llvm::Function &F);
+
 class PreparedFunction {
 public:
   /// \p Described names the arguments for which the user gives sizes.
   PreparedFunction(Workspace &Space, const llvm::Function &Original,
+                   Callees Followed = Callees::All,
                    llvm::ArrayRef<std::string> Described = {});
   PreparedFunction(const PreparedFunction &) = delete;
   PreparedFunction &operator=(const PreparedFunction &) = delete;
@@ -73,6 +80,7 @@ private:
 
   Workspace &Space;
   const llvm::Function &Original;
+  Callees Followed;
   llvm::Function *Copy = nullptr;
   llvm::ValueMap<const llvm::Value *, const llvm::Value *, KeepOnReplace>
       Originals;

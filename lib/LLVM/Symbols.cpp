@@ -6,6 +6,7 @@
 
 #include "Evaluator.h"
 #include "Library.h"
+#include "Variables.h"
 #include "polycover/Support/Budget.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
@@ -49,8 +50,36 @@ unsigned Evaluator::bitsOf(const Value &V) const {
   return F.function().getDataLayout().getTypeSizeInBits(V.getType());
 }
 
+/// Whether \p U reads its operand as signed or as unsigned, if that matters.
+static std::optional<Reading> readingBy(const User &U) {
+  const auto *Test = dyn_cast<ICmpInst>(&U);
+  const auto *Op = dyn_cast<OverflowingBinaryOperator>(&U);
+  unsigned Opcode = Operator::getOpcode(&U);
+  if ((Test && Test->isSigned()) || (Op && Op->hasNoSignedWrap()) ||
+      is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, Opcode) ||
+      isa<SExtInst, SIToFPInst>(U))
+    return Reading::Signed;
+  if ((Test && Test->isUnsigned()) ||
+      is_contained({Instruction::UDiv, Instruction::URem}, Opcode))
+    return Reading::Unsigned;
+  return std::nullopt;
+}
+
+/// Whether \p V, and the counters that start at it, are only read as unsigned.
+static bool isUsedAsUnsigned(const Value &V) {
+  SmallVector<const User *> Users(V.users());
+  for (const User *U : V.users())
+    if (isa<PHINode>(U))
+      append_range(Users, U->users());
+  auto Reads = [&](Reading How) {
+    return any_of(Users, [&](const User *U) { return readingBy(*U) == How; });
+  };
+  return Reads(Reading::Unsigned) && !Reads(Reading::Signed);
+}
+
 Reading Evaluator::readingOf(const Value &V) {
-  if (V.getType()->isIntegerTy(1) || isDeclaredUnsigned(V))
+  if (V.getType()->isIntegerTy(1) || isDeclaredUnsigned(V) ||
+      (isa<Argument>(V) && !variableHolding(V) && isUsedAsUnsigned(V)))
     return Reading::Unsigned;
   // The uses tell for a value that has no variable.
   bool IsUnsigned = !isa<Argument, Constant, PHINode>(V) &&

@@ -33,11 +33,15 @@ const BasicBlock *polycover::birthOf(const Root &Array, const ArrayUses &Uses,
   return Made ? Made->getParent() : &F.function().getEntryBlock();
 }
 
+bool polycover::hasExtent(const FunctionImport &Shared, const Root &Array) {
+  const std::string &Name = Array.Declared.Name;
+  return Array.Declared.Bytes || !Shared.Sizes.extentOf(Name).empty() ||
+         !Shared.Sizes.regionOf(Name).is_null();
+}
+
 bool polycover::needsCells(const FunctionImport &Shared, const Root &Array,
                            const ArrayUses &Uses) {
-  const std::string &Name = Array.Declared.Name;
-  if (Array.Declared.Bytes || !Shared.Sizes.extentOf(Name).empty() ||
-      !Shared.Sizes.regionOf(Name).is_null())
+  if (hasExtent(Shared, Array))
     return true;
   // Without an extent, all that can be found is a fill that is overwritten.
   auto IsWrite = [](const Touch &Each) {
@@ -150,7 +154,7 @@ static bool allocates(const Instruction &I, unsigned Depth,
   bool CanPassMemoryOut =
       Call->getType()->isPointerTy() || Call->getType()->isAggregateType() ||
       Call->hasStructRetAttr() || any_of(Call->args(), IsaPred<AllocaInst>);
-  return CanPassMemoryOut && Depth < MaxAllocatorDepth &&
+  return CanPassMemoryOut && Depth < MaxAllocatorDepth && isSimple(*Callee) &&
          Seen.insert(Callee).second &&
          any_of(
              instructions(*Callee),

@@ -15,6 +15,9 @@ namespace polycover {
 const llvm::BasicBlock *birthOf(const Root &Array, const ArrayUses &Uses,
                                 const PreparedFunction &F);
 
+/// Whether the program or the user says which elements \p Array has.
+bool hasExtent(const FunctionImport &Shared, const Root &Array);
+
 /// Whether anything depends on the cells that are accessed.
 bool needsCells(const FunctionImport &Shared, const Root &Array,
                 const ArrayUses &Uses);

@@ -37,6 +37,8 @@ Function &Workspace::declare(const Function &F) {
                        F.getAddressSpace(), F.getName(), &Scratch);
   Copy->setAttributes(F.getAttributes());
   Copy->setSubprogram(F.getSubprogram());
+  if (!F.isDeclaration() && !F.isInterposable() && canCopy(F))
+    Definitions[Copy] = &F;
   LibFunc Known;
   if (!F.isDeclarationForLinker()) {
     Copy->addFnAttr(DefinedElsewhere);
@@ -173,13 +175,16 @@ Function &Workspace::bodyOf(const Function &F) {
   return Body;
 }
 
+size_t Workspace::sizeOf(const Function &F) {
+  size_t &Size = Sizes[&F];
+  if (Size == 0)
+    Size = bodyOf(F).getInstructionCount();
+  return Size;
+}
+
 const Function *Workspace::definitionOf(const CallBase &Call) const {
-  const auto *F =
-      dyn_cast_or_null<Function>(Originals.lookup(Call.getCalledFunction()));
-  if (!F || F->isDeclaration() || F->isInterposable() || !canCopy(*F) ||
-      (F->isDeclarationForLinker() && knownTouches(Call)))
-    return nullptr;
-  return F;
+  const Function *F = Definitions.lookup(Call.getCalledFunction());
+  return F && F->isDeclarationForLinker() && knownTouches(Call) ? nullptr : F;
 }
 
 const GlobalVariable &Workspace::originalOf(const GlobalVariable &G) const {

@@ -42,6 +42,9 @@ public:
   /// A shared copy of \p F, with its scalars in registers and no variables.
   llvm::Function &bodyOf(const llvm::Function &F);
 
+  /// The instructions in bodyOf(\p F).
+  size_t sizeOf(const llvm::Function &F);
+
   /// The function of the source module that \p Call, in a copy, certainly runs.
   const llvm::Function *definitionOf(const llvm::CallBase &Call) const;
 
@@ -68,7 +71,10 @@ private:
   llvm::ValueToValueMapTy Constants;
   llvm::DenseMap<const llvm::GlobalValue *, const llvm::GlobalValue *>
       Originals;
+  /// For each declaration here, the function whose body can stand for it.
+  llvm::DenseMap<const llvm::Function *, const llvm::Function *> Definitions;
   llvm::DenseMap<const llvm::Function *, llvm::Function *> Bodies;
+  llvm::DenseMap<const llvm::Function *, size_t> Sizes;
   llvm::DenseMap<const llvm::Function *, Behaviour> Behaviours;
   llvm::DenseMap<const llvm::GlobalVariable *,
                  llvm::DenseSet<const llvm::User *>>

@@ -17,6 +17,10 @@
 using namespace llvm;
 using namespace polycover;
 
+/// A kernel that a person would check at a glance needs less than this part of
+/// the default budget.
+static constexpr uint64_t PlainCompileShare = 40;
+
 /// Printed under -stats when the pipeline ends, as LLVM's own are.
 struct CoveragePass::Statistics : Counters {
   ~Statistics() {
@@ -40,6 +44,8 @@ Expected<std::vector<UnitResult>> CoveragePass::check(const IRUnit &IR) const {
   PollyOptions Narrow = Polly;
   Narrow.Scope = FunctionScope::PossibleFaults;
   CheckOptions Failing = Options;
+  if (Options.Required.empty())
+    Failing.Budget = divideCeil(Options.Budget, PlainCompileShare);
   Failing.Enabled.Overlap = Failing.Enabled.DeadWrites =
       Failing.Enabled.Matmul = false;
   return checkIR(IR, Narrow, Failing);
