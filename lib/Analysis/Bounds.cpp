@@ -31,7 +31,7 @@ static std::string describeAccess(const Access &Acc) {
 
 static std::optional<Overrun> leavesArray(Subject &Sub, unsigned Index) {
   const Array &Arr = Sub.array();
-  std::optional<Evidence> Proof = findEvidence(
+  std::optional<Evidence> Proof = findBadAccess(
       Sub,
       uncovered(Sub.geometry(), {&Sub.footprint(Index), &Sub.sizesFootprint()},
                 &Sub.storageFootprint()));
@@ -78,7 +78,7 @@ static std::optional<Overrun> leavesView(Subject &Sub, const Access &Acc,
   isl::map Index = isl::map::from_pw_aff(Subscript.Index);
   isl::map Detail = Outside.flat_range_product(Index).flat_range_product(
       isl::map::from_pw_aff(Subscript.Size));
-  std::optional<Evidence> Proof = findEvidence(Sub, Detail.range());
+  std::optional<Evidence> Proof = findBadAccess(Sub, {Detail.range()});
   if (!Proof)
     return std::nullopt;
   std::string Dimension = "dimension " + std::to_string(Subscript.Dimension) +

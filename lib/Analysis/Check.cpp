@@ -69,10 +69,9 @@ Expected<UnitResult> polycover::checkUnit(const Unit &Input,
     isl::set Region = Sizes.regionOf(Arr.Name);
     if (!Region.is_null() && Arr.Obstacle.empty() &&
         numDims(Region) != Arr.Shape.size())
-      return createStringError(Input.File + ": --region gives " +
-                               Twine(numDims(Region)) + " subscripts for '" +
-                               Arr.Name + "', which has " +
-                               Twine(Arr.Shape.size()));
+      return createStringError("--region gives " + Twine(numDims(Region)) +
+                               " subscripts for '" + Arr.Name +
+                               "', which has " + Twine(Arr.Shape.size()));
     ArrayResult Checked = checkArray(Arr, Sizes, Options);
     if (Arr.IsAnotherEnd && !Result.Arrays.empty())
       mergeEnd(Result.Arrays.back(), std::move(Checked));

@@ -27,8 +27,9 @@ struct CoverageQuery {
 
 /// What coverage leaves open, as disjoint sets { Cell[] }.
 struct Shortfall {
-  /// The cells that have to be covered and are known to exist.
-  isl::set Wanted;
+  /// The cells that are known to exist, and those of them that have to be
+  /// covered.
+  isl::set Known, Wanted;
   /// { : }: the sizes that the verdict is taken over.
   isl::set Judged;
   /// The wanted cells that no must-write covers.

@@ -77,6 +77,15 @@ static Coverage judgeShortfall(Subject &Sub, const Shortfall &Rest,
   return Coverage::Unknown;
 }
 
+/// { Element[] }: the elements in which a missed cell is a gap.
+static isl::set countedElements(Subject &Sub, const Shortfall &Rest) {
+  const Array &Arr = Sub.array();
+  if (!Arr.Bytes || !Arr.Bytes->MayHidePadding)
+    return Arr.HandedOn;
+  return Arr.HandedOn.subtract(
+      Sub.elementsOf(Rest.Wanted.subtract(Sub.unite(Rest.Missed))));
+}
+
 Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
                                    ArrayResult &Result, FindingList &Found) {
   const Array &Arr = Sub.array();
@@ -88,7 +97,8 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
   if (!Arr.JudgedSizes.is_null() &&
       isInhabited(Sub.sizes().intersect(Arr.JudgedSizes)))
     Possible = Possible.intersect_params(Arr.JudgedSizes);
-  Rest.Wanted = Sub.isOpen() ? Possible.intersect(knownCells(Sub)) : Possible;
+  Rest.Known = knownCells(Sub);
+  Rest.Wanted = Sub.isOpen() ? Possible.intersect(Rest.Known) : Possible;
   Rest.Unproved = unwritten(Sub, Rest.Wanted, Certainty::UnlessAbandoned);
 
   // Without an extent, only a region can be shown to be covered.
@@ -133,10 +143,11 @@ Shortfall polycover::checkCoverage(Subject &Sub, const CoverageQuery &Query,
   if (!Query.IsRequired) {
     if (Arr.HandedOn.is_null())
       return Rest;
-    if (isl_set_plain_is_universe(Arr.HandedOn.get()) != isl_bool_true) {
+    if (isl::set Counted = countedElements(Sub, Rest);
+        isl_set_plain_is_universe(Counted.get()) != isl_bool_true) {
       std::vector<isl::set> Gaps = Rest.Missed;
       for (isl::set &Part : Gaps)
-        Part = Part.intersect(Sub.cellsOf(Arr.HandedOn));
+        Part = Part.intersect(Sub.cellsOf(Counted));
       Hole = findEvidence(Sub, Gaps);
     }
   }

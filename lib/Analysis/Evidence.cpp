@@ -156,6 +156,18 @@ std::optional<Evidence> polycover::findEvidence(const Subject &Sub,
   return Best;
 }
 
+std::optional<Evidence> polycover::findBadAccess(const Subject &Sub,
+                                                 std::vector<isl::set> Parts) {
+  const isl::set &Passed = Sub.array().PassedSizes;
+  if (!Passed.is_null() && !Parts.empty() &&
+      !Sub.sizes()
+           .is_subset(unionOf(Parts.front().get_space(), Parts).params())
+           .is_true())
+    for (isl::set &Part : Parts)
+      Part = Part.intersect_params(Passed);
+  return findEvidence(Sub, Parts);
+}
+
 Finding &FindingList::add(FindingKind Kind, const Evidence &Proof, Location Loc,
                           std::string Message) {
   ++Counts[unsigned(Kind)];

@@ -41,6 +41,11 @@ isl::set certainPart(const Subject &Sub, const isl::set &Set);
 std::optional<Evidence> findEvidence(const Subject &Sub,
                                      llvm::ArrayRef<isl::set> Parts);
 
+/// The same for an access that is a fault in \p Parts. One that needs arguments
+/// which no caller passes is none.
+std::optional<Evidence> findBadAccess(const Subject &Sub,
+                                      std::vector<isl::set> Parts);
+
 /// Adds \p New after the \p Findings of its kind, unless one says the same.
 void addUnlessRepeated(Finding New, std::vector<Finding> &Findings);
 

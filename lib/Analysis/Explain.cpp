@@ -45,6 +45,52 @@ static void noteWriter(Subject &Sub, const isl::set &Element, StringRef Remark,
                        Writer.Loc});
 }
 
+/// { Cell[] }: the part of \p Cells that lies in \p Part.
+static isl::set within(const isl::set &Cells, const Field &Part) {
+  unsigned Last = numDims(Cells) - 1;
+  auto Number = [&](uint64_t Value) {
+    return isl::val::int_from_ui(Cells.ctx(), Value);
+  };
+  return Cells.lower_bound_val(isl::dim::set, Last, Number(Part.Begin))
+      .upper_bound_val(isl::dim::set, Last, Number(Part.End - 1));
+}
+
+/// The fields of which nothing is written in \p Record, { Cell[] }, which is
+/// one struct.
+static SmallVector<const Field *>
+missedFields(Subject &Sub, const Shortfall &Rest, const isl::set &Record) {
+  SmallVector<const Field *> Fields;
+  if (Sub.array().Fields.empty())
+    return Fields;
+  std::vector<isl::set> Parts = Rest.Missed;
+  for (isl::set &Part : Parts)
+    Part = Part.intersect(Record);
+  isl::set Written = Sub.withoutPadding(Record).subtract(Sub.unite(Parts));
+  for (const Field &Each : Sub.array().Fields)
+    if (isInhabited(within(Record, Each)) && isEmpty(within(Written, Each)))
+      Fields.push_back(&Each);
+  return Fields;
+}
+
+/// Names the byte of \p Hole, or its field if that is one of \p Missed.
+static std::string describePart(const Array &Arr, const Evidence &Hole,
+                                ArrayRef<const Field *> Missed) {
+  std::string Element = describeElement(Arr, Hole.Example.Element);
+  uint64_t Place = Hole.Point.back().get_num_si();
+  std::string Unit = Arr.Bytes && Arr.Bytes->CountsBits ? "bit " : "byte ";
+  for (const Field &Each : Arr.Fields) {
+    if (Place < Each.Begin || Place >= Each.End)
+      continue;
+    std::string Name =
+        (Arr.IsRawBytes ? Arr.Name + "->" : Element + ".") + Each.Name;
+    return is_contained(Missed, &Each)
+               ? Name
+               : Unit + std::to_string(Place - Each.Begin) + " of " + Name;
+  }
+  return Arr.IsRawBytes ? Element
+                        : Unit + std::to_string(Place) + " of " + Element;
+}
+
 void polycover::reportGap(Subject &Sub, const Shortfall &Rest,
                           const Evidence &Hole, const isl::set &FullWhen,
                           FindingList &Found) {
@@ -55,10 +101,14 @@ void polycover::reportGap(Subject &Sub, const Shortfall &Rest,
   for (unsigned Dim = 0; Dim < Sub.rank(); ++Dim)
     Missed = fixDimension(Missed, isl::dim::set, Dim, Hole.Point[Dim]);
 
-  std::string Element = describeElement(Arr, Hole.Example.Element);
   bool IsPartOfElement = Arr.Bytes && findWriter(Sub, Sub.cellsOf(Missed));
-  if (IsPartOfElement)
-    Element = "byte " + toString(Hole.Point.back()) + " of " + Element;
+  SmallVector<const Field *> Fields;
+  std::string Element = describeElement(Arr, Hole.Example.Element);
+  if (IsPartOfElement || Arr.IsRawBytes) {
+    Fields =
+        missedFields(Sub, Rest, Sub.cellsOf(Arr.IsRawBytes ? All : Missed));
+    Element = describePart(Arr, Hole, Fields);
+  }
   Finding &Gap = Found.add(
       FindingKind::Gap, Hole, Arr.HandedOnAt.Line ? Arr.HandedOnAt : Arr.Loc,
       quote(Arr.Name) + " is not fully written: nothing writes " + Element +
@@ -66,9 +116,17 @@ void polycover::reportGap(Subject &Sub, const Shortfall &Rest,
   if (!FullWhen.is_null())
     Gap.Notes.push_back(
         {"it is fully written when " + describeCondition(FullWhen), Arr.Loc});
+  if (Fields.size() > 1)
+    Gap.Notes.push_back({"the fields that are not written are " +
+                             join(map_range(Fields,
+                                            [](const Field *Each) {
+                                              return quote(Each->Name);
+                                            }),
+                                  ", "),
+                         Arr.Loc});
   if (IsPartOfElement)
-    return noteWriter(Sub, Missed, ", but not that byte", Gap);
-  if (!isl::manage(isl_set_is_bounded(All.get())).is_true())
+    return noteWriter(Sub, Missed, ", but not that part", Gap);
+  if (!isBounded(All))
     return;
 
   auto Beside = [&](isl_map *(*Towards)(isl_space *)) {
@@ -98,7 +156,7 @@ static std::string explainOpenExtent(Subject &Sub, const Shortfall &Rest) {
   }
   std::string Progress;
   if (Rest.Unproved.empty() && isInhabited(Rest.Wanted) &&
-      isl_set_is_bounded(Rest.Wanted.get()) == isl_bool_true) {
+      isBounded(Rest.Wanted)) {
     std::string Last = describeValue(Rest.Wanted.dim_max(0));
     Progress = Sub.rank() > 1 ? "row" : "element";
     Progress +=

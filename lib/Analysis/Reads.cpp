@@ -64,7 +64,7 @@ void polycover::checkReads(Subject &Sub, Order &Time, FindingList &Found) {
         FollowsFirstWrite(Read))
       continue;
     std::optional<Evidence> Proof =
-        findEvidence(Sub, unwrittenCells(Sub, Time, Read));
+        findBadAccess(Sub, unwrittenCells(Sub, Time, Read));
     if (!Proof)
       continue;
     Finding &New =

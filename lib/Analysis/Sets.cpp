@@ -58,7 +58,9 @@ void polycover::spellSets(Subject &Sub, const Shortfall &Rest, SetDetail Sets,
   };
   bool HasExtent = !Sub.isOpen() || Sub.array().Open == OpenSize::SpansWrites;
   if (HasExtent)
-    Result.Extent = spellElements(Sub, Sub.elementsOf(knownCells(Sub)));
+    Result.Extent =
+        spellElements(Sub, Sub.elementsOf(Rest.Known.is_null() ? knownCells(Sub)
+                                                               : Rest.Known));
   if (Rest.Wanted.is_null())
     return;
   bool IsAllWritten =

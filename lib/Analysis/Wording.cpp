@@ -17,6 +17,8 @@ std::string polycover::quote(StringRef Name) {
 
 std::string polycover::describeElement(const Array &Arr,
                                        ArrayRef<std::string> Subscripts) {
+  if (Arr.IsRawBytes)
+    return "byte " + Subscripts.front() + " of " + Arr.Name;
   return Arr.Name + "[" + join(Subscripts, ", ") + "]";
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "InputKinds.h"
+#include "polycover/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
@@ -36,7 +37,7 @@ InputKind polycover::kindByContent(StringRef Text) {
   if (Text.starts_with("ML\xEFR"))
     return InputKind::MLIR;
 
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutByteOrderMark(Text);
   for (Text = Text.ltrim(); Text.starts_with("//"); Text = Text.ltrim())
     Text = Text.split('\n').second;
   if (Text.empty() || is_contained("{[", Text.front()))

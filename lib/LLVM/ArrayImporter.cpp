@@ -12,6 +12,7 @@
 
 #include "ArrayImporter.h"
 #include "Collector.h"
+#include "Elements.h"
 #include "HandOn.h"
 #include "Naming.h"
 #include "Triage.h"
@@ -38,6 +39,8 @@ private:
   std::vector<Layout> layouts();
   void addInitialContents(Collector &Accesses);
   void evaluate();
+  void evaluateUntilConfirmed();
+  bool evaluateInStrides(const Evaluator::StrideList &Strides);
   void findParameters();
   void describeRuns(polycover::Array &Model, Naming &Names);
   void describeAccesses(ImportedArray &Result, Naming &Names);
@@ -60,6 +63,8 @@ private:
   /// { Point[] }: where the array is made, whatever its size; and the runs that
   /// may not count, for a reason that is not exactly known.
   isl::set Made, Doubtful, Exceptions;
+  /// The valid and the doubtful runs before any access was evaluated.
+  std::pair<isl::set, isl::set> Focused;
 
   Layout Shape;
   std::vector<Effect> Effects;
@@ -76,7 +81,7 @@ ArrayImporter::ArrayImporter(const FunctionImport &Shared, const Root &Array,
     : Shared(Shared), Array(Array), Declared(Array.Declared), Uses(Uses),
       Atoms(Shared.Ctx, Shared.Graph.deepestNest()),
       Eval(Shared.F, Shared.Graph, Tangle, Atoms, Shared.Sizes, *Array.Pointer,
-           isRewriting() ? Allocations::MayFail : Allocations::Succeed) {}
+           Shared.Aim) {}
 
 /// The first `memset` outside loops, whose length suggests a shape.
 static const Touch *findBulkFill(const ArrayUses &Uses, const Flow &Graph) {
@@ -150,8 +155,7 @@ void ArrayImporter::excludeFailures(bool InLoops) {
     Points = Points.intersect(Eval.pointsOf(At));
     Symbols Locals = Terms::symbolsOf(Points);
     erase_if(Locals, [&](AtomId Id) { return !Atoms[Id].Scope || !L; });
-    isl::set Sometime =
-        resized(resized(forSome(Points, Locals), 0), numDims(Points));
+    isl::set Sometime = inAnyIteration(forSome(Points, Locals));
     if (Locals.empty() &&
         isl_set_n_basic_set(Runs.Valid.get()) > Tangle.maxPieces()) {
       Doubtful = Doubtful.unite(Sometime);
@@ -190,7 +194,7 @@ void ArrayImporter::excludeFailures(bool InLoops) {
 /// overflow. One that hangs at ordinary sizes must not let a proof through.
 void ArrayImporter::excludeEndlessRuns() {
   isl::set Endless = Eval.endlessPoints();
-  Endless = resized(resized(Endless, 0), numDims(Endless));
+  Endless = inAnyIteration(Endless);
   if (isEmpty(Endless))
     return;
   isl::set Ordinary = Endless;
@@ -254,8 +258,7 @@ void ArrayImporter::focus() {
   for (AtomId Id : Runs.Parameters)
     if (Atoms[Id].Scope)
       Hidden.push_back(Id);
-  isl::set Known =
-      resized(resized(forSome(Runs.Valid, Hidden), 0), numDims(Runs.Valid));
+  isl::set Known = inAnyIteration(forSome(Runs.Valid, Hidden));
   if (!Shared.Sizes.assumed().is_null())
     Known = Known.intersect(Eval.fromUser(Shared.Sizes.assumed()));
   Known = coalesced(Known.intersect(Atoms.rangesOf(Terms::symbolsOf(Known))));
@@ -264,6 +267,8 @@ void ArrayImporter::focus() {
   const Loop *Outermost = Runs.Base ? Runs.Base->getOutermostLoop() : nullptr;
   Evaluator::Block Start = Outermost ? Outermost->getLoopPreheader() : Birth;
   Eval.focus(Start, Known);
+  if (!Hidden.empty() && !Runs.Base)
+    Eval.addGuards(Runs.Valid);
   measure();
   if (!Size->bytes().total().isAffine() && !Runs.Base)
     Eval.focus(Start, Known.intersect(Size->boundProducts()));
@@ -333,6 +338,8 @@ void ArrayImporter::addInitialContents(Collector &Accesses) {
 void ArrayImporter::evaluate() {
   measure();
   Collector Accesses(Eval, Array, Runs.Base);
+  if (Declared.PaddingBits && !Declared.IsFlexibleStruct && !isRewriting())
+    Accesses.countBits();
   addInitialContents(Accesses);
   Accesses.addTouches(*Array.Pointer, Uses);
   std::tie(Shape, Effects) = Accesses.finish(layouts());
@@ -344,6 +351,45 @@ void ArrayImporter::evaluate() {
     Leaving = findHandOn(Eval, Shared.Finder, Array, Uses, Runs.Base);
   Runs.Kept = Leaving.Kept;
   excludeFailures(/*InLoops=*/true);
+  for (const isl::set &Trap : Eval.divisionsByZero())
+    if (Runs.hiddenSymbols(Eval, Trap).empty())
+      Runs.Valid = coalesced(Runs.Valid.subtract(Trap));
+}
+
+void ArrayImporter::evaluateUntilConfirmed() {
+  do {
+    std::tie(Runs.Valid, Doubtful) = Focused;
+    evaluate();
+    excludeEndlessRuns();
+  } while (!Eval.confirmGuesses(
+      [&](const Guess &Claim) { return Size->proves(Claim); }));
+}
+
+bool ArrayImporter::evaluateInStrides(const Evaluator::StrideList &Strides) {
+  std::vector<Effect> Rough = Effects;
+  isl::set ValidBefore = Runs.Valid;
+  Eval.countInStrides(Strides);
+  evaluateUntilConfirmed();
+
+  // Where a stride is not positive, only what was known before holds.
+  isl::set Failing = Eval.whereStridesFail();
+  Runs.Valid = coalesced(Runs.Valid.unite(ValidBefore.intersect(Failing)));
+  if (isl::set Endless = Eval.whereStridesNeverEnd();
+      Runs.hiddenSymbols(Eval, Endless).empty()) {
+    Runs.Valid = coalesced(Runs.Valid.subtract(Endless));
+    Failing = Failing.subtract(Endless);
+  }
+  if (!isEmpty(Failing.intersect(Runs.Valid))) {
+    if (!Runs.Kept.is_null())
+      Runs.Kept = coalesced(Runs.Kept.unite(Failing));
+    replaceWhere(
+        Effects, Failing, Rough, Shape.cellRank(),
+        " depends on a step that may be zero or negative; --assume can "
+        "rule that out");
+  }
+  return Eval.confirmGuesses([&](const Guess &Claim) {
+    return Size->proves(Claim);
+  }) && Eval.hasRegularStrides();
 }
 
 void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
@@ -366,12 +412,15 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
   if (Certain.get() != Possible.get() && !Possible.is_subset(Certain).is_true())
     Model.CertainSizes = Names.toSizes(Certain);
 
-  // A wrapper around `malloc` hands on memory, but no array.
-  bool IsRawMemory = Effects.empty() && Declared.ElementSize == 0;
+  // A function that only allocates hands on memory, for its caller to fill.
+  bool IsRawMemory = Effects.empty() && Declared.Kind == StorageKind::Heap &&
+                     Uses.Shows.empty() &&
+                     (Declared.ElementSize == 0 || !mayFillArrays(Shared.F));
   for (const Delivery &Given : Leaving.Deliveries) {
     isl::set Elements =
         Names.toModel(elementsHandedOn(Given, Eval, Shape, Runs, Evidence));
-    if (IsRawMemory || Declared.MayHidePadding || !isInhabited(Elements))
+    if (IsRawMemory || (Model.IsRawBytes && Declared.MayHidePadding) ||
+        !isInhabited(Elements))
       continue;
     if (Model.HandedOn.is_null() && Given.At)
       Model.HandedOnAt = locationOf(*Given.At);
@@ -389,33 +438,12 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
       coalesced(Names.toSizes(Possible.intersect(Atoms.rangesOf(Used))));
 }
 
-/// { [byte] }
-static isl::set paddingOf(isl::ctx Ctx, ArrayRef<ByteRange> Padding) {
-  isl::set Bytes = isl::set::universe(isl::space(Ctx, 0, 1));
-  isl::set Result = isl::set::empty(Bytes.get_space());
-  for (ByteRange Range : Padding)
-    Result = Result.unite(
-        Bytes
-            .lower_bound_val(isl::dim::set, 0,
-                             isl::val::int_from_ui(Ctx, Range.Begin))
-            .upper_bound_val(isl::dim::set, 0,
-                             isl::val::int_from_ui(Ctx, Range.End - 1)));
-  return Result;
-}
-
 void ArrayImporter::describeAccesses(ImportedArray &Result, Naming &Names) {
   polycover::Array &Model = Result.Model;
   for (auto [Index, Each] : enumerate(Shape.Sizes))
     Model.Shape.push_back(Index == 0 && Shape.IsOpen
                               ? isl::pw_aff()
                               : Names.toSize(Atoms.linearize(Each, Runs.Base)));
-  bool HasOwnElements =
-      Shape.ElementSize == Declared.ElementSize && !Declared.IsFlexibleStruct;
-  if (Shape.HasBytes)
-    Model.Bytes = {Shape.ElementSize,
-                   Declared.Padding.empty()
-                       ? isl::set()
-                       : paddingOf(Shared.Ctx, Declared.Padding)};
 
   for (const Effect &E : Effects) {
     Access Next = Names.toModel(E);
@@ -430,20 +458,7 @@ void ArrayImporter::describeAccesses(ImportedArray &Result, Naming &Names) {
     Model.Accesses.push_back(std::move(Next));
     Result.Instructions.push_back(E.At);
   }
-
-  // A struct with bytes after it is an array of bytes, but for its padding.
-  if (!HasOwnElements && !Declared.Padding.empty() && Shape.cellRank() == 1 &&
-      !isRewriting()) {
-    Access Padding{
-        AccessKind::Write, Certainty::UnlessAbandoned,
-        std::make_shared<Statement>(
-            Statement{"padding", Declared.Loc, {}, {INT32_MAX - 2}}),
-        isl::map::from_range(paddingOf(Shared.Ctx, Declared.Padding))};
-    Access Read = Padding;
-    Read.Kind = AccessKind::Read;
-    Read.Sure = Certainty::May;
-    Model.Accesses.insert(Model.Accesses.end(), {Read, Padding});
-  }
+  describeElements(Model, Declared, Shape, Shared.Aim, Shared.Ctx);
 }
 
 void ArrayImporter::describeOrigins(ImportedArray &Result, Naming &Names) {
@@ -459,8 +474,7 @@ void ArrayImporter::describeOrigins(ImportedArray &Result, Naming &Names) {
         (isa<Argument>(Source) ||
          !Shared.Graph.loopOf(cast<Instruction>(Symbol.Origin)->getParent())))
       Result.Parameters[Name] = {const_cast<Value *>(Source),
-                                 Evaluator::readingOf(*Symbol.Origin) ==
-                                     Reading::Signed};
+                                 Eval.rangeOfType(*Symbol.Origin).Low < 0};
   }
 }
 
@@ -478,18 +492,25 @@ void ArrayImporter::run(ImportedArray &Result) {
     return;
   }
   focus();
-  isl::set Before = Runs.Valid, DoubtfulBefore = Doubtful;
-  do {
-    Runs.Valid = Before;
-    Doubtful = DoubtfulBefore;
-    evaluate();
-    excludeEndlessRuns();
-  } while (!Eval.confirmGuesses(
-      [&](const Guess &Claim) { return Size->proves(Claim); }));
+  Focused = {Runs.Valid, Doubtful};
+  evaluateUntilConfirmed();
   if (hasFailed(Shared.Ctx))
     return;
+  Evaluator::StrideList Strides =
+      Eval.possibleStrides(ArrayRef(Shape.Sizes).drop_front(), Runs.Base);
+  Result.HasStrides = !Strides.empty();
+  if (Shared.Counted == Steps::Strides && !evaluateInStrides(Strides)) {
+    Result.Model.Obstacle = "a loop with a step of run-time size is irregular";
+    return;
+  }
   Runs.Valid = Runs.Valid.intersect(Size->valid());
-  Doubtful = resized(resized(Doubtful, 0), numDims(Doubtful));
+  // A loop whose step is not positive may never end.
+  for (auto [L, Step] : Strides)
+    if (Eval.mayWaitFor(*L, Step))
+      Doubtful = Doubtful.unite(
+          Atoms.whereNonNegative(Polynomial() - Polynomial::atom(Step)));
+  Doubtful = inAnyIteration(Doubtful);
+  Doubtful = Doubtful.unite(Size->whereMayWrap());
 
   quantifySymbols(Effects, Eval, Runs);
   Naming Names(Eval, Runs.Base);
@@ -499,6 +520,9 @@ void ArrayImporter::run(ImportedArray &Result) {
         Names.nameOf(Id);
   describeAccesses(Result, Names);
   describeRuns(Result.Model, Names);
+  Result.IsApproximate = any_of(Effects, [](const Effect &E) {
+    return E.Model.isWrite() && E.Model.Sure == Certainty::May;
+  });
   if (isRewriting())
     describeOrigins(Result, Names);
 }

@@ -7,18 +7,15 @@
 #ifndef POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
 #define POLYCOVER_LIB_LLVM_ARRAYIMPORTER_H
 
-#include "Complexity.h"
+#include "Evaluator.h"
 #include "Uses.h"
 #include "polycover/Analysis/Options.h"
 #include "polycover/LLVM/Importer.h"
 
 namespace polycover {
 
-enum class Purpose {
-  Check,
-  /// Only what the IR guarantees is trusted, and runs that fail count.
-  Rewrite
-};
+/// What the dimension of a loop with a step of run-time size counts.
+enum class Steps { Iterations, Strides };
 
 /// What all arrays of one function share.
 struct FunctionImport {
@@ -33,11 +30,15 @@ struct FunctionImport {
   Purpose Aim;
   /// Whether an array in which nothing can be found may be left undecided.
   bool OnlyFaults = false;
+  Steps Counted = Steps::Iterations;
 };
 
 struct ImportedArray {
   Array Model;
   bool IsNeverMade = false;
+  /// Whether its writes are not exactly known, and whether Steps::Strides would
+  /// model them differently.
+  bool IsApproximate = false, HasStrides = false;
   /// For each access, its instruction in the prepared function.
   std::vector<const llvm::Instruction *> Instructions;
   /// For Purpose::Rewrite; see FillOrigin and RewritableUnit.

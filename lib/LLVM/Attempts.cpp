@@ -93,11 +93,13 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
   std::string Obstacle = Shared.Graph.obstacle().str();
   if (Obstacle.empty() && !Shared.OnlyFaults && Shared.Aim == Purpose::Check)
     Obstacle = hopelessBecause(Shared, Array, Uses);
+  bool IsHopeless = !Obstacle.empty() && Shared.Graph.obstacle().empty();
   if (Obstacle.empty()) {
     Obstacle = attempt(Shared, Array, Uses, Shared.Tangle, Result);
     if (Result.IsNeverMade && Obstacle == Result.Model.Obstacle)
       return Result;
-    if (!Obstacle.empty() && !Shared.OnlyFaults)
+    if (!Obstacle.empty() && !Shared.OnlyFaults &&
+        Shared.Counted == Steps::Iterations)
       Obstacle = attempt(Shared, Array, Uses, Shared.RoughTangle, Result);
   }
   if (!Obstacle.empty()) {
@@ -106,6 +108,7 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
       outline(Result.Model, {}, Shared.Ctx);
     else
       Result.Model.Obstacle = Obstacle;
+    Result.IsApproximate = !IsReadOnly && !IsHopeless;
   }
   return Result;
 }

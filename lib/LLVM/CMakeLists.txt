@@ -2,27 +2,39 @@ polycover_add_library(LLVM SOURCES
   Addresses.cpp
   ArrayImporter.cpp
   Attempts.cpp
+  Callers.cpp
+  Changes.cpp
   Collector.cpp
   Complexity.cpp
   Conditions.cpp
   Declarators.cpp
   Effects.cpp
+  Elements.cpp
+  Expand.cpp
   Flow.cpp
+  ForwardLengths.cpp
   ForwardLoads.cpp
+  ForwardRows.cpp
   HandOn.cpp
   Importer.cpp
+  Indirect.cpp
   Integers.cpp
   Layout.cpp
   Library.cpp
   Loops.cpp
+  Masks.cpp
   Measure.cpp
   Naming.cpp
+  OpenMP.cpp
   Placer.cpp
   Polynomial.cpp
   Prepare.cpp
   Products.cpp
+  RewriteImporter.cpp
   Source.cpp
   Storage.cpp
+  Strides.cpp
+  Sweeps.cpp
   Symbols.cpp
   Terms.cpp
   Triage.cpp

@@ -6,7 +6,9 @@
 
 #include "Collector.h"
 #include "Addresses.h"
+#include "Masks.h"
 #include "polycover/Support/Budget.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -31,17 +33,21 @@ void Collector::addLanes(const Touch &Source, const Polynomial &Offset,
   const auto *Type = dyn_cast<FixedVectorType>(Source.Mask->getType());
   if (!Type)
     return Vague.push_back({&Source, mayTouch(*Source.At, Source.Kind)});
-  const auto *Mask = dyn_cast<Constant>(Source.Mask);
-  if (!Mask || Mask->containsUndefOrPoisonElement() ||
-      isa<ConstantExpr>(Mask)) {
+  SmallVector<isl::set, 16> On;
+  for (unsigned Lane : seq(Type->getNumElements())) {
+    On.push_back(
+        whereLaneIsOn(Eval, *Source.Mask, Lane, Source.At->getParent()));
+    if (!On.back().is_null())
+      continue;
     Derived.push_back(Source);
     Derived.back().Doubt = describe(*Source.At) + " depends on its mask";
     return addSpan(Derived.back(), Offset, Width * Type->getNumElements(),
                    Condition);
   }
-  for (unsigned Lane : seq(Type->getNumElements()))
-    if (Mask->getAggregateElement(Lane)->isOneValue())
-      addSpan(Source, Offset + Width * Lane, Width, Condition);
+  for (auto [Lane, Points] : enumerate(On))
+    if (!isEmpty(Points))
+      addSpan(Source, Offset + Width * int64_t(Lane), Width,
+              Condition.is_null() ? Points : Points.intersect(Condition));
 }
 
 void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
@@ -73,10 +79,12 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
     }
     Polynomial Length = Integer(APInt(65, Source.Bytes->Scale));
     for (const Value *Factor : Source.Bytes->Factors) {
-      // A product that is negative would take the access out of any array.
+      // A product that is negative would take the access out of any array, and
+      // a result that is negative reports an error.
       Polynomial Raw = Eval.valueAt(*Factor, Block).Value;
       Length = Length *
-               (!Raw.isAffine() && Factor->getType()->isIntegerTy(64)
+               (Factor == Source.At ||
+                        (!Raw.isAffine() && Factor->getType()->isIntegerTy(64))
                     ? Raw
                     : Eval.numberAt(*Factor, Reading::Unsigned, Block).Value);
     }
@@ -173,9 +181,42 @@ void Collector::findStrays(const Span &S, const Layout &Shape) {
   }
 }
 
+/// \p S with its offset and length in bits.
+static Span inBits(Span S) {
+  S.Offset = S.Offset * 8;
+  S.Length = S.Length * 8;
+  if (std::optional<BitRange> Bits = S.Source->Bits;
+      Bits && S.Source->Doubt.empty()) {
+    S.Offset = S.Offset + int64_t(Bits->Begin % 8);
+    S.Length = int64_t(Bits->End - Bits->Begin);
+  }
+  return S;
+}
+
+std::pair<Layout, std::vector<Placed>>
+Collector::place(std::vector<Layout> Candidates) {
+  auto IsPart = [](const Span &S) { return S.Source->Bits.has_value(); };
+  if (!CountsBits || InheritedSpans || none_of(Spans, IsPart) ||
+      Candidates.front().ElementSize != Array.Declared.ElementSize)
+    return placeAll(Eval, std::move(Candidates), Spans, Base);
+
+  // The neighbours of a bit-field are now known to stay as they are.
+  erase_if(Spans, [&](const Span &S) {
+    return IsPart(S) && !S.Source->Doubt.empty() &&
+           S.Source->Bits->Begin < S.Source->Bits->End;
+  });
+  for (Layout &Each : Candidates)
+    Each.ElementSize *= 8;
+  auto Result = placeAll(Eval, std::move(Candidates),
+                         map_to_vector<0>(Spans, inBits), Base);
+  Result.first.ElementSize /= 8;
+  Result.first.HasBits = Result.first.HasBytes;
+  return Result;
+}
+
 std::pair<Layout, std::vector<Effect>>
 Collector::finish(std::vector<Layout> Candidates) {
-  auto [Shape, Places] = placeAll(Eval, std::move(Candidates), Spans, Base);
+  auto [Shape, Places] = place(std::move(Candidates));
   unsigned Rank = Shape.cellRank();
   std::vector<Effect> Effects;
   for (auto [Index, Place] : enumerate(Places)) {
@@ -214,5 +255,6 @@ Collector::finish(std::vector<Layout> Candidates) {
     if (Source->Doubt.empty())
       Effects.back().Model.Doubt = Doubt;
   }
+
   return {Shape, std::move(Effects)};
 }

@@ -30,6 +30,9 @@ public:
   /// Marks the writes so far as those to the storage that `realloc` has moved.
   void markInherited();
 
+  /// From now on, the cells of a struct with bit-fields are its bits.
+  void countBits() { CountsBits = true; }
+
   /// Chooses one of \p Candidates, and expresses the effects in it.
   std::pair<Layout, std::vector<Effect>> finish(std::vector<Layout> Candidates);
 
@@ -46,6 +49,8 @@ private:
                 const Touch &Source);
   void addLanes(const Touch &Source, const Polynomial &Offset,
                 const isl::set &Condition);
+  std::pair<Layout, std::vector<Placed>> place(std::vector<Layout> Candidates);
+
   void findStrays(const Span &S, const Layout &Shape);
   Effect effectOf(const Touch &Source);
   Effect anywhere(const Touch &Source, isl::set Points, unsigned Rank);
@@ -56,6 +61,7 @@ private:
   const llvm::Loop *Base;
   std::vector<Span> Spans;
   size_t InheritedSpans = 0;
+  bool CountsBits = false;
   /// The touches whose cells are not known, and why if the touch does not say.
   std::vector<std::pair<const Touch *, std::string>> Vague;
   std::deque<Touch> Derived;

@@ -83,8 +83,9 @@ Complexity::Tally Complexity::ofInstruction(const Instruction &I) {
   Tally Sum;
   if (isa<AllocaInst>(I) || Sizes.contains(&I) || allocationBy(I))
     return Sum;
+  const auto *Call = dyn_cast<CallBase>(&I);
   if (I.mayReadOrWriteMemory() || isa<FCmpInst>(I) ||
-      (isa<CallBase>(I) && !isa<IntrinsicInst>(I)) ||
+      (Call && !isa<IntrinsicInst>(I) && !Call->getReturnedArgOperand()) ||
       any_of(I.operands(), [](const Value *Operand) {
         return Operand->getType()->isFloatingPointTy() ||
                Operand->getType()->isVectorTy();

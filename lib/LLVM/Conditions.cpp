@@ -36,8 +36,40 @@ isl::set Evaluator::outcome(const Value &V, Role Use, const Loop *Scope,
 isl::set Evaluator::whereNonNegative(const Term &X, Block At) {
   if (X.Range.Low >= 0 || X.Range.High < 0)
     return X.Range.Low >= 0 ? Atoms.everywhere() : Atoms.nowhere();
-  return coalesced(
-      Atoms.whereNonNegative(Atoms.linearize(X.Value, Graph.loopOf(At))));
+  if (isl::set Points = whereProductIsNonNegative(X.Value, At);
+      !Points.is_null())
+    return Points;
+  return coalesced(Atoms.whereNonNegative(
+      Atoms.linearize(scaledToDistance(X.Value, At), Graph.loopOf(At))));
+}
+
+/// `i * w < h * w` is `i < h` for a positive `w`. Null for other forms.
+isl::set Evaluator::whereProductIsNonNegative(const Polynomial &Value,
+                                              Block At) {
+  Integer Unit = (Value - Value.constantPart()).content();
+  if (Value.isAffine() || Value.constantPart() > 0 ||
+      Value.constantPart() < -Unit)
+    return {};
+  int64_t IsStrict = Value.constantPart() < 0;
+  for (const auto &[Factors, Coefficient] : Value.summands()) {
+    if (Factors.size() < 2 || Atoms[Factors.front()].Kind != Atom::Counter)
+      continue;
+    for (AtomId Id : drop_begin(Factors)) {
+      Polynomial Factor = Polynomial::atom(Id);
+      auto [Other, Rest] = Value.divide(Factor * Unit);
+      if (!Rest.asConstant() || Atoms[Id].Dimensions)
+        continue;
+      auto Holds = [&](const Polynomial &NonNegative) {
+        return whereNonNegative(term(NonNegative), At);
+      };
+      isl::set Points = both(Holds(Factor - 1), Holds(Other - IsStrict))
+                            .unite(both(Holds(Polynomial(-1) - Factor),
+                                        Holds(Polynomial(-IsStrict) - Other)));
+      return coalesced(
+          IsStrict ? Points : Points.unite(whereZero(term(Factor), true, At)));
+    }
+  }
+  return {};
 }
 
 isl::set Evaluator::whereZero(const Term &X, bool Wanted, Block At) {
@@ -101,6 +133,21 @@ isl::set Evaluator::decide(const Value &V, bool Wanted) {
         A->getType()->isIntegerTy(1))
       return Where(A, Wanted == (Test->getPredicate() == CmpInst::ICMP_NE));
     return compare(*Test, Wanted);
+  }
+  if (const auto *Test = dyn_cast<FCmpInst>(&V)) {
+    // One symbol stands for `x == 0` and `x != 0`.
+    bool IsInverse = Test->getPredicate() > Test->getInversePredicate();
+    const FCmpInst *First =
+        FloatTests
+            .try_emplace(
+                {IsInverse ? Test->getInversePredicate() : Test->getPredicate(),
+                 Test->getOperand(0), Test->getOperand(1)},
+                Test)
+            .first->second;
+    if (First != Test && scopeOf(*First) == scopeOf(V))
+      return whereZero(
+          unknown(*First),
+          Wanted != (First->getPredicate() == Test->getPredicate()), At);
   }
   if (match(&V, m_Not(m_Value(A))))
     return Where(A, !Wanted);
@@ -280,6 +327,9 @@ isl::set Evaluator::pointsOf(Block B) {
       });
   Points = IsBounded ? Atoms.whereNonNegative(Terms::counter(depthOf(L) - 1))
                      : Summary.Started;
+  if (const Stride *By = strideOf(L))
+    Points =
+        both(Points, Atoms.whereNonNegative(Polynomial::atom(By->IsReal) - 1));
   Points = both(Points, reach(B, L->getHeader()));
   Points = coalesced(both(pointsOf(L->getLoopPreheader()), Points));
   return Known.Points[B] = Points;

@@ -46,6 +46,8 @@ std::string polycover::doubtAbout(const Instruction &At, const Terms &Atoms,
     return doubtAbout(At, Atoms, Cause.Causes.front());
   std::string Text = describe(At) + " depends on ";
   const auto *I = dyn_cast_or_null<Instruction>(Cause.Origin);
+  if (Cause.Meaning)
+    return Text + Cause.Meaning;
   if (!Cause.Factors.empty())
     return Text + "a product of variables";
   if (isa_and_nonnull<BasicBlock, BranchInst, SwitchInst>(Cause.Origin))
@@ -97,6 +99,7 @@ private:
   }
   bool isWithin(const isl::set &Part, const isl::set &Whole) const;
   isl::set perIteration(const Effect &E) const;
+  isl::set perIteration(ArrayRef<Effect> Parts) const;
   int64_t placeOf(const Effect &E) const {
     return E.Model.Stmt->Position[Depth];
   }
@@ -105,6 +108,7 @@ private:
                       const isl::set &Possible, const isl::set &Known);
   void split(Effect E, const Symbols &Locals);
   void join(ArrayRef<Effect> All);
+  void joinStrides(const Evaluator::Stride &By);
   void addRead(const Effect &Like, int64_t Shift);
   void guardAbandonedReads(ArrayRef<Effect> All);
 
@@ -171,6 +175,14 @@ isl::set Quantifier::perIteration(const Effect &E) const {
   return E.Cells.project_out(isl::dim::set, Depth, depthOf(E.In) - Depth);
 }
 
+isl::set Quantifier::perIteration(ArrayRef<Effect> Parts) const {
+  std::vector<isl::set> Sets;
+  for (const Effect &E : Parts)
+    Sets.push_back(perIteration(E));
+  isl::space Space = Sets.front().get_space();
+  return unionOf(Space, std::move(Sets));
+}
+
 /// Adds the parts of \p E that are certain, but for \p Known, and returns them.
 isl::set Quantifier::addCertain(const Effect &E, const Choices &Values,
                                 const isl::set &Possible,
@@ -220,7 +232,8 @@ void Quantifier::split(Effect E, const Symbols &Locals) {
     E.Model.Doubt = doubtAbout(*E.At, Eval.terms(), Locals.front());
   }
   E.Cells = Possible;
-  Result.push_back(std::move(E));
+  if (!E.IsSummary)
+    Result.push_back(std::move(E));
 }
 
 /// Adds a possible read of the cells of \p Like, just before or after it.
@@ -238,13 +251,6 @@ void Quantifier::addRead(const Effect &Like, int64_t Shift) {
 void Quantifier::join(ArrayRef<Effect> All) {
   if (Uncertain.size() < 2 || Uncertain.size() > MaxJoined)
     return;
-  auto Unite = [&](ArrayRef<Effect> Parts) {
-    std::vector<isl::set> Sets;
-    for (const Effect &E : Parts)
-      Sets.push_back(perIteration(E));
-    isl::space Space = Sets.front().get_space();
-    return unionOf(Space, std::move(Sets));
-  };
   auto [First, Last] =
       std::minmax_element(Uncertain.begin(), Uncertain.end(),
                           [&](const Effect &A, const Effect &B) {
@@ -257,13 +263,13 @@ void Quantifier::join(ArrayRef<Effect> All) {
   Effect Joined{{AccessKind::Write, Certainty::Must, Stmt},
                 Last->At,
                 Level,
-                Unite(Uncertain)};
+                perIteration(Uncertain)};
 
   Symbols Locals = localsOf(Joined.Cells);
   const Choices &Values = choicesFor(Locals);
   size_t OldSize = Result.size();
   addCertain(Joined, Values, forSome(Joined.Cells, Locals),
-             Unite(CertainParts));
+             perIteration(CertainParts));
   if (Result.size() == OldSize)
     return;
   // The join is later than the stores that it stands for. These reads keep it
@@ -277,6 +283,35 @@ void Quantifier::join(ArrayRef<Effect> All) {
                        [&](const Effect &U) { return U.At == E.At; });
       }))
     addRead(Joined, 0);
+}
+
+/// Adds what the loop as a whole certainly writes, just after it.
+void Quantifier::joinStrides(const Evaluator::Stride &By) {
+  if (Uncertain.empty() || Uncertain.size() > MaxJoined)
+    return;
+  isl::set Written = coalesced(forSome(perIteration(Uncertain), By.IsReal));
+  if (Symbols Locals = localsOf(Written); !Locals.empty()) {
+    const Choices &Values = choicesFor(Locals);
+    Written = forAll(Written, Values.Chosen, widen(Values.Possible, Written));
+  }
+  Written = Eval.writtenInSomeStride(*Level, Written);
+  // The reads keep it from overlapping with the stores that it stands for.
+  for (auto [Kind, Shift] : {std::pair(AccessKind::Read, 1),
+                             {AccessKind::Write, 1},
+                             {AccessKind::Read, 2}}) {
+    auto Stmt = std::make_shared<Statement>(*Uncertain.back().Model.Stmt);
+    Stmt->Loops.resize(Depth - 1);
+    Stmt->Position.resize(Depth);
+    Stmt->Position.back() += Shift;
+    bool IsWrite = Kind == AccessKind::Write;
+    Result.push_back(
+        {{Kind, IsWrite ? Certainty::Must : Certainty::May, Stmt},
+         Uncertain.back().At,
+         Level->getParentLoop(),
+         IsWrite ? Written : isl::set::universe(Written.get_space()),
+         {},
+         /*IsSummary=*/IsWrite});
+  }
 }
 
 /// A path that abandons the array skips some writes, so what it reads later may
@@ -313,10 +348,33 @@ void Quantifier::run(std::vector<Effect> &Effects) {
     else
       split(E, Locals->second);
   }
-  join(Own);
+  if (const Evaluator::Stride *By = Eval.strideOf(Level))
+    joinStrides(*By);
+  else
+    join(Own);
   if (IsLast)
     guardAbandonedReads(Own);
   Effects = std::move(Result);
+}
+
+void polycover::replaceWhere(std::vector<Effect> &Effects,
+                             const isl::set &Points, ArrayRef<Effect> Rough,
+                             unsigned Rank, StringRef Doubt) {
+  isl::set Sizes = resized(Points, 0);
+  for (Effect &E : Effects)
+    E.Cells = E.Cells.subtract(resized(Sizes, numDims(E.Cells)));
+  for (Effect E : Rough) {
+    unsigned Depth = depthOf(E.In);
+    E.Cells = resized(resized(withConstants(E.Cells, E.Constants), Depth),
+                      Depth + Rank)
+                  .intersect(resized(Sizes, Depth + Rank));
+    E.Constants.clear();
+    E.Model.Sure = Certainty::May;
+    E.Model.IsFill = false;
+    E.Model.Doubt = describe(*E.At) + Doubt.str();
+    if (!isEmpty(E.Cells))
+      Effects.push_back(std::move(E));
+  }
 }
 
 void polycover::quantifySymbols(std::vector<Effect> &Effects, Evaluator &Eval,

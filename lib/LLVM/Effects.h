@@ -22,6 +22,9 @@ struct Effect {
   /// is a pattern.
   isl::set Cells;
   llvm::SmallVector<int64_t, 4> Constants;
+  /// Whether it repeats what other writes do, so that only its certain part
+  /// says anything.
+  bool IsSummary = false;
 };
 
 /// The runs in which an array exists, as conditions on symbols.
@@ -41,6 +44,12 @@ struct RunSets {
   isl::set possibleValues(Evaluator &Eval, Symbols &Chosen) const;
   Symbols hiddenSymbols(const Evaluator &Eval, const isl::set &Set) const;
 };
+
+/// At \p Points, { Point[] }, all that is known of \p Effects is where the
+/// \p Rough ones happen. \p Doubt says why, after the instruction's name.
+void replaceWhere(std::vector<Effect> &Effects, const isl::set &Points,
+                  llvm::ArrayRef<Effect> Rough, unsigned Rank,
+                  llvm::StringRef Doubt);
 
 /// Removes all symbols but the parameters from \p Effects, loop by loop from
 /// the inside out. An access is certain where it happens for all of their

@@ -35,8 +35,15 @@ struct Term {
 
 enum class Reading { Signed, Unsigned };
 
-/// Whether all allocations succeed, or only that of the array.
-enum class Allocations { Succeed, MayFail };
+/// How the source reads the integer \p V.
+Reading readingOf(const llvm::Value &V);
+
+enum class Purpose {
+  Check,
+  /// Only what the IR guarantees is trusted, and runs that fail count. No
+  /// allocation but that of the array has to succeed.
+  Rewrite
+};
 
 /// The claim that a polynomial lies in a range whenever a block runs.
 struct Guess {
@@ -63,7 +70,7 @@ public:
 
   Evaluator(const PreparedFunction &F, const Flow &Graph, Complexity &Tangle,
             Terms &Atoms, const UserSizes &Sizes, const llvm::Value &Root,
-            Allocations Others);
+            Purpose Aim);
 
   Terms &terms() const { return Atoms; }
   const Flow &flow() const { return Graph; }
@@ -92,13 +99,47 @@ public:
   /// { Point[] }: where a loop that has been evaluated is never left.
   isl::set endlessPoints();
 
+  /// { Point[] }: for each division that has been evaluated, where it divides
+  /// by zero the first time that it runs.
+  llvm::SmallVector<isl::set> divisionsByZero();
+
   /// From now on, only runs that get to \p Start, which is in no loop, and that
   /// satisfy the convex \p Known, { Point[] }, are of interest.
   void focus(Block Start, const isl::set &Known);
+  /// Adds \p Points, { Point[] }, to what those runs satisfy. They are
+  /// consulted only before a value is taken to wrap, so they may be tangled.
+  void addGuards(const isl::set &Points) { Guards = Points; }
   /// From now on, a product with the counter of a short loop is split into
   /// cases. That suits an array without rows.
   void expandShortLoops() { ExpandsShortLoops = true; }
   const isl::set &context() const { return Context; }
+
+  /// Loops, each with a symbol that its counter is multiplied by.
+  using StrideList = llvm::MapVector<const llvm::Loop *, AtomId>;
+  /// The symbols for a loop whose dimension counts in units of Size: the number
+  /// of the iteration, whether a distance is one, and where the loop is left.
+  struct Stride {
+    AtomId Size, Iteration, IsReal, End;
+  };
+  /// The loops in \p Base whose counters have been multiplied by other than one
+  /// of \p RowSizes.
+  StrideList possibleStrides(llvm::ArrayRef<Polynomial> RowSizes,
+                             const llvm::Loop *Base) const;
+  /// Whether a variable of \p L grows by \p Step, and so may stand still.
+  bool mayWaitFor(const llvm::Loop &L, AtomId Step) const;
+  /// Starts again. From now on, results hold only where all strides are
+  /// positive, and only if they turn out to be regular.
+  void countInStrides(const StrideList &Chosen);
+  bool hasRegularStrides() const { return !HasIrregularStride; }
+  const Stride *strideOf(const llvm::Loop *L) const;
+  /// { Point[] }: where a loop may be entered although its stride is not
+  /// positive; and some of those points, at
+  /// which no run that counts gets past its loop.
+  isl::set whereStridesFail();
+  isl::set whereStridesNeverEnd();
+  /// { [Iteration..., Cell...] }: what \p L writes, from \p Written, { [
+  /// Iteration..., distance, Cell...] }, which each distance would.
+  isl::set writtenInSomeStride(const llvm::Loop &L, const isl::set &Written);
 
   /// Records that each iteration of \p Scope satisfies \p Points.
   void addFact(const llvm::Loop *Scope, const isl::set &Points);
@@ -121,10 +162,8 @@ public:
   /// The symbols for this function's values that the options mention.
   Symbols mentionedByUser() const;
 
-  /// The integers that the type of \p V can hold, read as the source does.
-  static Interval rangeOfType(const llvm::Value &V);
-  /// How the integer or address that \p V holds is read when it is a symbol.
-  static Reading readingOf(const llvm::Value &V);
+  /// The integers that \p V can be when it is a symbol.
+  Interval rangeOfType(const llvm::Value &V) const;
 
 private:
   struct LoopSummary {
@@ -181,6 +220,7 @@ private:
   void relateAddresses(const llvm::Instruction &Difference, const Term &End,
                        const Term &Begin);
   const llvm::Loop *scopeOf(const llvm::Value &V, unsigned Depth = 0) const;
+  isl::set inFirstIteration(isl::set Points, Block At);
   AtomId userSymbol(llvm::StringRef Name);
   unsigned bitsOf(const llvm::Value &V) const;
 
@@ -195,6 +235,8 @@ private:
   Term division(const llvm::Instruction &I);
   Term bitwise(const llvm::Instruction &I);
   std::optional<Term> masked(const Term &X, const llvm::APInt &Mask, Block At);
+  Term extreme(const Term &A, const Term &B, bool IsMax, Block At);
+  Term result(const llvm::CallBase &Call);
   Term intrinsic(const llvm::IntrinsicInst &Call);
   Term lowBits(const llvm::Value &V, unsigned Bits, Block At, unsigned Depth);
   Term quotient(const Term &X, const Integer &Divisor, Block At);
@@ -208,6 +250,7 @@ private:
   isl::set decide(const llvm::Value &V, bool Wanted);
   isl::set compare(const llvm::ICmpInst &Test, bool Wanted);
   isl::set whereNonNegative(const Term &X, Block At);
+  isl::set whereProductIsNonNegative(const Polynomial &Value, Block At);
   isl::set whereZero(const Term &X, bool Wanted, Block At);
   isl::set outcome(const llvm::Value &V, Role Use, const llvm::Loop *Scope,
                    bool Wanted);
@@ -216,8 +259,11 @@ private:
   isl::set knownAt(Block B);
   bool isTooComplex(const isl::set &Set) const;
   isl::set withRanges(const isl::set &Points) const;
+  bool isImpossible(const isl::set &Points) const;
 
   // Loops.cpp
+  Term firstValue(const llvm::PHINode &Phi);
+  Term nextValue(const llvm::PHINode &Phi);
   Term recurrence(const llvm::PHINode &Phi);
   std::optional<Integer> usualStep(const Polynomial &Step,
                                    const llvm::PHINode &Phi);
@@ -232,19 +278,33 @@ private:
                    const isl::set &Continued, Symbols Deciding);
   isl::set whereLeft(const llvm::Loop &L, Edge Exit);
 
+  // Strides.cpp
+  Polynomial iterationOf(const llvm::Loop &L) const;
+  Polynomial withDistances(Polynomial Value) const;
+  Polynomial scaledToDistance(const Polynomial &Value, Block At);
+  isl::set whereMayBeReal(const Polynomial &Distance, const Stride &By) const;
+  void boundStrides(LoopSummary &Summary, const llvm::Loop &L);
+  Polynomial endOfStrides(const LoopSummary &Summary, const llvm::Loop &L);
+  isl::set factsOfDivision(AtomId Symbol) const;
+  bool waitsForCounter(const llvm::Loop &L, const Stride &By);
+
   const PreparedFunction &F;
   const Flow &Graph;
   Complexity &Tangle;
   Terms &Atoms;
   const UserSizes &Sizes;
   const llvm::Value &Root;
-  Allocations Others;
+  Purpose Aim;
 
   Block Entry, Start;
-  isl::set Context;
+  isl::set Context, Guards;
   Memory Known;
   unsigned Depth = 0;
   bool ExpandsShortLoops = false;
+
+  llvm::MapVector<const llvm::Loop *, Stride> Strides;
+
+  bool HasIrregularStride = false, HasScaled = false;
 
   std::vector<Guess> Guesses;
   std::set<Guess::Site> Refuted;
@@ -260,6 +320,9 @@ private:
                       const llvm::Loop *>,
            AtomId>
       Results;
+  std::map<std::tuple<unsigned, const llvm::Value *, const llvm::Value *>,
+           const llvm::FCmpInst *>
+      FloatTests;
   llvm::MapVector<AtomId, std::string> UserNames;
 };
 

@@ -101,6 +101,73 @@ static bool isTerminatedString(const Use &Shown, const ArrayUses &Uses,
          });
 }
 
+bool polycover::mayFillArrays(const PreparedFunction &F) {
+  return any_of(instructions(F.function()), [&](const Instruction &I) {
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      return F.loops().getLoopFor(I.getParent()) &&
+             !allocationBy(*Store->getValueOperand());
+    std::optional<SmallVector<Touch, 2>> Touches = knownTouches(I);
+    return Touches && any_of(*Touches, [](const Touch &Each) {
+             return Each.Kind == AccessKind::Write &&
+                    (!Each.Bytes || !Each.Bytes->Factors.empty());
+           });
+  });
+}
+
+/// The `return` statement by which \p U passes the array, although all of them
+/// share one instruction.
+static const Instruction *statementOf(const Use &U, const ArrayUses &Uses) {
+  const auto *At = cast<Instruction>(U.getUser());
+  SmallPtrSet<const Value *, 4> Seen;
+  for (const auto *Phi = isa<ReturnInst>(At) ? dyn_cast<PHINode>(U.get())
+                                             : nullptr;
+       Phi && Seen.insert(Phi).second;) {
+    const Use *Input = find_if(Phi->incoming_values(), [&](const Use &Each) {
+      return Uses.Pointers.contains(Each.get());
+    });
+    if (Input == Phi->op_end())
+      break;
+    if (const Instruction *Jump =
+            Phi->getIncomingBlock(*Input)->getTerminator();
+        isa<BranchInst>(Jump) && locationOf(*Jump).Line)
+      At = Jump;
+    Phi = dyn_cast<PHINode>(Input->get());
+  }
+  return At;
+}
+
+/// { Point[] }: where \p Result is a constant that reports
+/// an error: a negative number, `false` or null.
+static isl::set whereFails(Evaluator &Eval, const Value &Result,
+                           unsigned Depth = 0) {
+  if (const auto *Code = dyn_cast<Constant>(&Result))
+    return (Code->getType()->isIntegerTy(1) || Code->getType()->isPointerTy()
+                ? Code->isNullValue()
+                : match(Code, m_Negative()))
+               ? Eval.terms().everywhere()
+               : Eval.terms().nowhere();
+  isl::set Points = Eval.terms().nowhere();
+  const auto *Phi = dyn_cast<PHINode>(&Result);
+  if (!Phi || Depth > 3 || Eval.flow().loopOf(Phi->getParent()))
+    return Points;
+  for (auto [Index, Input] : enumerate(Phi->incoming_values()))
+    if (isl::set Fails = whereFails(Eval, *Input, Depth + 1);
+        isInhabited(Fails))
+      Points = Points.unite(Fails.intersect(Eval.whereChosen(*Phi, Index)));
+  return Points;
+}
+
+/// \p Points without the runs that report an error, after which the caller uses
+/// nothing that was stored for it.
+static isl::set withoutErrors(Evaluator &Eval, isl::set Points) {
+  for (const BasicBlock &Block : Eval.function().function())
+    if (const auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
+        Return && isa_and_nonnull<PHINode>(Return->getReturnValue()))
+      Points = Points.subtract(whereFails(Eval, *Return->getReturnValue())
+                                   .intersect(Eval.pointsOf(&Block)));
+  return Points;
+}
+
 HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
                              const Root &Array, const ArrayUses &Uses,
                              const Loop *Base) {
@@ -110,10 +177,17 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
   auto Counts = [&](const Use *U) {
     return !Graph.isDoomed(UserOf(U)->getParent());
   };
+  // { Point[] }: where a use passes the array, in any iteration of inner loops.
   auto Where = [&](const Use *U) {
-    return isWithin(Graph.loopOf(UserOf(U)->getParent()), Base)
-               ? wherePassed(Eval, *Array.Pointer, Uses, *U)
-               : isl::set();
+    if (!isWithin(Graph.loopOf(UserOf(U)->getParent()), Base))
+      return isl::set();
+    isl::set Points = wherePassed(Eval, *Array.Pointer, Uses, *U);
+    if (Points.is_null() || Graph.loopOf(UserOf(U)->getParent()) == Base)
+      return Points;
+    bool IsByData = any_of(Terms::symbolsOf(Points), [&](AtomId Id) {
+      return depthOf(Eval.terms()[Id].Scope) > depthOf(Base);
+    });
+    return IsByData ? isl::set() : inAnyIteration(Points, depthOf(Base));
   };
 
   HandOn Result;
@@ -128,9 +202,7 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
   auto Apply = [&](ArrayRef<const Use *> List, auto Combine) {
     for (const Use *U : make_filter_range(List, Counts)) {
       isl::set Points = Kept.is_null() ? Kept : Where(U);
-      Kept = Points.is_null() || Graph.loopOf(UserOf(U)->getParent()) != Base
-                 ? isl::set()
-                 : coalesced(Combine(Kept, Points));
+      Kept = Points.is_null() ? Points : coalesced(Combine(Kept, Points));
     }
   };
   if (!Ways.empty()) {
@@ -140,7 +212,9 @@ HandOn polycover::findHandOn(Evaluator &Eval, UseFinder &Finder,
           [](const isl::set &A, const isl::set &B) { return A.subtract(B); });
     Result.Kept = Kept;
     if (!Kept.is_null())
-      Result.Deliveries.push_back({UserOf(Ways.front()), Kept});
+      Result.Deliveries.push_back(
+          {statementOf(*Ways.front(), Uses),
+           Uses.Returns.empty() ? withoutErrors(Eval, Kept) : Kept});
   }
 
   // An array that is returned by value.

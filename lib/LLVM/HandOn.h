@@ -39,6 +39,9 @@ isl::set elementsHandedOn(const Delivery &Given, Evaluator &Eval,
                           const Layout &Shape, const RunSets &Runs,
                           Witnesses &Evidence);
 
+/// Whether \p F has a loop that stores data, or a call that writes some length.
+bool mayFillArrays(const PreparedFunction &F);
+
 } // namespace polycover
 
 #endif // POLYCOVER_LIB_LLVM_HANDON_H

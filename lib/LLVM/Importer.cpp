@@ -1,18 +1,15 @@
-//===- Importer.cpp - Whole LLVM functions to the model -------------------===//
+//===- Importer.cpp - Checking the functions of a module ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "polycover/LLVM/Importer.h"
-#include "ArrayImporter.h"
+#include "Callers.h"
 #include "Products.h"
 #include "Triage.h"
 #include "Variables.h"
 #include "polycover/Analysis/Check.h"
 #include "polycover/Support/Isl.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -34,12 +31,6 @@ static bool mayHaveArrays(const Function &F) {
          });
 }
 
-static std::string fileOf(const Function &F) {
-  const DISubprogram *Info = F.getSubprogram();
-  return Info ? pathOf(Info->getFile(), Info->getUnit())
-              : F.getParent()->getSourceFileName();
-}
-
 /// For a function that cannot be copied, only the names of its own arrays.
 static void addUnmodelled(Unit &Result, const Function &F) {
   auto Add = [&](const Value &V) {
@@ -54,6 +45,205 @@ static void addUnmodelled(Unit &Result, const Function &F) {
   for_each(instructions(F), Add);
 }
 
+namespace {
+/// An array for which another way of modelling may give a better result.
+struct Approximated {
+  size_t Index;
+  std::string Name;
+  Location Loc;
+  bool HasStrides;
+};
+
+struct Round {
+  UnitResult Result;
+  SmallVector<Approximated, 0> Rough;
+};
+
+class ModuleChecker {
+public:
+  ModuleChecker(const Module &M, isl::ctx Ctx, const UserSizes &Sizes,
+                const CheckOptions &Options, FunctionScope Scope)
+      : Ctx(Ctx), Sizes(Sizes), Options(Options), Scope(Scope),
+        Space(M, Threads::AsOne), Finder(Space, Trust::Declarations),
+        Described(Sizes.arrayNames()) {}
+
+  bool isWanted(const Function &F);
+  Expected<UnitResult> check(const Function &F);
+
+private:
+  bool wantsOnlyFaults() const {
+    return Scope == FunctionScope::PossibleFaults;
+  }
+  Expected<Round> run(const PreparedFunction &Prepared,
+                      const CheckOptions &Asked, Steps Counted,
+                      function_ref<bool(const Root &)> Wanted);
+  Expected<UnitResult> checkWithCallers(const FunctionImport &Shared,
+                                        Unit &Model);
+  void retry(const PreparedFunction &Prepared, Steps Counted, Round &First);
+
+  isl::ctx Ctx;
+  const UserSizes &Sizes;
+  const CheckOptions &Options;
+  FunctionScope Scope;
+  Workspace Space;
+  UseFinder Finder;
+  std::vector<std::string> Described;
+};
+} // namespace
+
+bool ModuleChecker::isWanted(const Function &F) {
+  return !F.isDeclarationForLinker() &&
+         (Scope == FunctionScope::All || !isInSystemHeader(F)) &&
+         mayHaveArrays(F) &&
+         (!wantsOnlyFaults() || !Described.empty() || mayHaveExtents(F, Space));
+}
+
+static bool hasFinding(const ArrayResult &Checked, FindingKind Kind) {
+  return any_of(Checked.Findings,
+                [&](const Finding &Each) { return Each.Kind == Kind; });
+}
+
+static bool hasFixedSize(const Array &Model) {
+  return all_of(Model.Shape, [](const isl::pw_aff &Size) {
+    return !constantOf(Size).is_null();
+  });
+}
+
+/// Callers are looked at only once there is a finding that they could refute.
+Expected<UnitResult>
+ModuleChecker::checkWithCallers(const FunctionImport &Shared, Unit &Model) {
+  Expected<UnitResult> Result = checkUnit(Model, Sizes, Shared.Options);
+  if (!Result || !Sizes.assumed().is_null() ||
+      !hasKnownCallers(Shared.F.original()))
+    return Result;
+  for (auto [Each, Checked] : zip(Model.Arrays, Result->Arrays))
+    if ((hasFinding(Checked, FindingKind::OutOfBounds) ||
+         hasFinding(Checked, FindingKind::UninitializedRead)) &&
+        hasFixedSize(Each)) {
+      Each.PassedSizes = passedArguments(Shared, Each.ValidSizes);
+      Checked = cantFail(checkUnit({Model.File, Model.Name, {Each}}, Sizes,
+                                   Shared.Options))
+                    .Arrays.front();
+    }
+  return Result;
+}
+
+Expected<Round> ModuleChecker::run(const PreparedFunction &Prepared,
+                                   const CheckOptions &Asked, Steps Counted,
+                                   function_ref<bool(const Root &)> Wanted) {
+  Unit Model{fileOf(Prepared.original()), sourceName(Prepared.original())};
+  Flow Graph(Prepared, FailingRuns::DoNotCount);
+  Complexity Tangle(Prepared, Graph, Effort::Normal),
+      Rough(Prepared, Graph, Effort::Least);
+  FunctionImport Shared{
+      Prepared, Graph, Tangle, Rough,          Finder,
+      Ctx,      Sizes, Asked,  Purpose::Check, wantsOnlyFaults(),
+      Counted};
+  Round Done;
+  for (const Root &Array : make_filter_range(Prepared.roots(), Wanted)) {
+    ImportedArray Next = importArray(Shared, Array);
+    // A callee may allocate on a path that this caller never takes.
+    if ((Next.IsNeverMade && !Prepared.originalOf(*Array.Pointer)) ||
+        (wantsOnlyFaults() && Asked.Required.empty() && !Next.HasStrides &&
+         Next.Model.Accesses.empty() && Next.Model.HandedOn.is_null()))
+      continue;
+    if (Next.IsApproximate && hasExtent(Shared, Array))
+      Done.Rough.push_back({Model.Arrays.size(), Next.Model.Name,
+                            Next.Model.Loc, Next.HasStrides});
+    Model.Arrays.push_back(std::move(Next.Model));
+  }
+  if (Asked.Enabled.Matmul)
+    Model.Products = findProducts(Shared);
+  if (Error Problem = checkWithCallers(Shared, Model).moveInto(Done.Result))
+    return Problem;
+  return Done;
+}
+
+/// Both results are true, so \p Old keeps what \p New has not found.
+static void improve(ArrayResult &Old, ArrayResult New, bool TakesReason) {
+  auto AddFindings = [](ArrayResult &To, const ArrayResult &From) {
+    std::vector<Finding> Added;
+    copy_if(From.Findings, std::back_inserter(Added),
+            [&](const Finding &Each) { return !hasFinding(To, Each.Kind); });
+    append_range(To.Findings, Added);
+    stable_sort(To.Findings, [](const Finding &A, const Finding &B) {
+      return A.Kind < B.Kind;
+    });
+  };
+  if (New.Verdict != Coverage::Unknown ||
+      (TakesReason && Old.Verdict == Coverage::Unknown))
+    std::swap(Old, New);
+  AddFindings(Old, New);
+}
+
+/// Models the arrays that \p First has approximated in another way.
+void ModuleChecker::retry(const PreparedFunction &Prepared, Steps Counted,
+                          Round &First) {
+  // An array is known by its name and place, if no other has them too.
+  auto Find = [&](StringRef Name, const Location &Loc) {
+    auto Matches = [&](const auto &Each) {
+      return Each.Name == Name && Each.Loc.Line == Loc.Line &&
+             Each.Loc.Column == Loc.Column;
+    };
+    const Approximated *Found = find_if(First.Rough, Matches);
+    return Found != First.Rough.end() &&
+                   count_if(First.Result.Arrays, Matches) == 1 &&
+                   count_if(Prepared.roots(),
+                            [&](const Root &Array) {
+                              return Matches(Array.Declared);
+                            }) == 1 &&
+                   (Counted == Steps::Iterations || Found->HasStrides)
+               ? &First.Result.Arrays[Found->Index]
+               : nullptr;
+  };
+  // Neither way keeps each statement whole, which a dead one would have to be.
+  CheckOptions Asked = Options;
+  Asked.Enabled.DeadWrites = Asked.Enabled.Matmul = false;
+  Expected<Round> Second =
+      run(Prepared, Asked, Counted, [&](const Root &Array) {
+        return Find(Array.Declared.Name, Array.Declared.Loc) != nullptr;
+      });
+  if (!Second)
+    return consumeError(Second.takeError());
+  for (ArrayResult &New : Second->Result.Arrays) {
+    bool TakesReason = Counted == Steps::Strides && New.ReasonLoc.Line;
+    ArrayResult &Old = *Find(New.Name, New.Loc);
+    improve(Old, std::move(New), TakesReason);
+  }
+}
+
+Expected<UnitResult> ModuleChecker::check(const Function &F) {
+  if (!Workspace::canCopy(F)) {
+    Unit Model{fileOf(F), sourceName(F)};
+    addUnmodelled(Model, F);
+    return checkUnit(Model, Sizes, Options);
+  }
+  Preparation How{wantsOnlyFaults() ? Callees::Simple : Callees::All,
+                  Described};
+  PreparedFunction Prepared(Space, F, How);
+  Expected<Round> First = run(Prepared, Options, Steps::Iterations,
+                              [](const Root &) { return true; });
+  if (!First)
+    return First.takeError();
+  auto DropFull = [&] {
+    erase_if(First->Rough, [&](const Approximated &Each) {
+      return First->Result.Arrays[Each.Index].Verdict == Coverage::Full;
+    });
+  };
+  DropFull();
+  if (any_of(First->Rough, std::mem_fn(&Approximated::HasStrides)))
+    retry(Prepared, Steps::Strides, *First);
+  DropFull();
+  // What is irregular in a short loop, such as an index from a table, is plain
+  // in each of its iterations.
+  How.Expands = true;
+  if (!First->Rough.empty() &&
+      (!wantsOnlyFaults() || !Options.Required.empty()))
+    if (PreparedFunction Expanded(Space, F, How); Expanded.isExpanded())
+      retry(Expanded, Steps::Iterations, *First);
+  return std::move(First->Result);
+}
+
 static Expected<std::vector<UnitResult>>
 checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
                const CheckOptions &Options, FunctionScope Scope) {
@@ -61,50 +251,16 @@ checkFunctions(const Module &M, ArrayRef<const Function *> Functions,
   Expected<UserSizes> Sizes = UserSizes::parse(Ctx, Options.Sizes);
   if (!Sizes)
     return Sizes.takeError();
-  Workspace Space(M);
-  UseFinder Finder(Space, Trust::Declarations);
-  std::vector<std::string> Described = Sizes->arrayNames();
+  ModuleChecker Checker(M, Ctx, *Sizes, Options, Scope);
   std::vector<UnitResult> Results;
   for (const Function *F : Functions) {
-    if (F->isDeclarationForLinker() ||
-        (Scope != FunctionScope::All && isInSystemHeader(*F)) ||
-        !mayHaveArrays(*F) ||
-        (Scope == FunctionScope::PossibleFaults && Described.empty() &&
-         !mayHaveExtents(*F, Space)))
+    if (!Checker.isWanted(*F))
       continue;
-    Unit Model{fileOf(*F), sourceName(*F)};
-    if (Workspace::canCopy(*F)) {
-      PreparedFunction Prepared(Space, *F,
- Scope == FunctionScope::PossibleFaults ? Callees::Simple : Callees::All, Described);
-      Flow Graph(Prepared, FailingRuns::DoNotCount);
-      Complexity Tangle(Prepared, Graph, Effort::Normal),
-          Rough(Prepared, Graph, Effort::Least);
-      FunctionImport Shared{
-          Prepared,       Graph,
-          Tangle,         Rough,
-          Finder,         Ctx,
-          *Sizes,         Options,
-          Purpose::Check, Scope == FunctionScope::PossibleFaults};
-      for (const Root &Array : Prepared.roots())
-        // A callee may allocate on a path that this caller never takes.
-        if (ImportedArray Next = importArray(Shared, Array);
-            !Next.IsNeverMade || Prepared.originalOf(*Array.Pointer))
-          Model.Arrays.push_back(std::move(Next.Model));
-      if (Options.Enabled.Matmul)
-        Model.Products = findProducts(Shared);
-    } else {
-      addUnmodelled(Model, *F);
-    }
-    if (Scope == FunctionScope::PossibleFaults && Options.Required.empty())
-      erase_if(Model.Arrays, [](const Array &Each) {
-        return Each.Accesses.empty() && Each.HandedOn.is_null();
-      });
-    if (Model.Arrays.empty())
-      continue;
-    Expected<UnitResult> Result = checkUnit(Model, *Sizes, Options);
+    Expected<UnitResult> Result = Checker.check(*F);
     if (!Result)
       return Result.takeError();
-    Results.push_back(std::move(*Result));
+    if (!Result->Arrays.empty())
+      Results.push_back(std::move(*Result));
   }
   return Results;
 }
@@ -120,85 +276,4 @@ Expected<std::vector<UnitResult>>
 polycover::checkFunction(const Function &F, const CheckOptions &Options,
                          FunctionScope Scope) {
   return checkFunctions(*F.getParent(), &F, Options, Scope);
-}
-
-static bool hasFill(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &I) {
-    std::optional<Allocation> Heap = allocationBy(I);
-    std::optional<SmallVector<Touch, 2>> Touches = knownTouches(I);
-    return (Heap && Heap->Contents == InitialContents::Zero) ||
-           (Touches && any_of(*Touches,
-                              [](const Touch &Each) {
-                                return Each.IsFill &&
-                                       !isa<AllocaInst>(Each.Pointer);
-                              })) ||
-           isa<MemSetInst>(I);
-  });
-}
-
-RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
-                                             uint64_t Operations) {
-  RewritableUnit Result{{fileOf(F), sourceName(F)}};
-  if (F.isDeclaration() || !Workspace::canCopy(F) || !hasFill(F))
-    return Result;
-  Workspace Space(*F.getParent());
-  UseFinder Finder(Space, Trust::OnlyIR);
-  PreparedFunction Prepared(Space, F);
-  Flow Graph(Prepared, FailingRuns::Count);
-  UserSizes NoSizes;
-  CheckOptions Options;
-  Options.Budget = Operations;
-  Complexity Tangle(Prepared, Graph, Effort::Normal),
-      Rough(Prepared, Graph, Effort::Least);
-  FunctionImport Shared{Prepared, Graph,   Tangle,  Rough,           Finder,
-                        Ctx,      NoSizes, Options, Purpose::Rewrite};
-
-  auto OriginalOf = [&](const Value &V) {
-    const auto *Global = dyn_cast<GlobalVariable>(&V);
-    return const_cast<Value *>(Global ? &Space.originalOf(*Global)
-                                      : Prepared.originalOf(V));
-  };
-  StringSet<> Ambiguous;
-  for (Root Array : Prepared.roots()) {
-    // A caller may pass more than a parameter declares.
-    if (isa<Argument>(Array.Pointer) && !Array.Declared.IsFresh)
-      Array.Declared.Bytes.reset();
-    ArrayUses Uses = Finder.usesOf(*Array.Pointer, Prepared.function());
-    if (!Array.Declared.IsZeroed &&
-        none_of(Uses.Touches, [&](const Touch &Each) {
-          return Each.IsFill && OriginalOf(*Each.At);
-        }))
-      continue;
-    ImportedArray Imported = importArray(Shared, Array);
-    DenseMap<const Instruction *, unsigned> Writes;
-    for (auto [Acc, At] : zip(Imported.Model.Accesses, Imported.Instructions))
-      Writes[At] += Acc.isWrite();
-    for (auto [Index, At] : enumerate(Imported.Instructions)) {
-      // The access has to be all that the instruction does.
-      const Access &Acc = Imported.Model.Accesses[Index];
-      const Value *Pointer =
-          isa<StoreInst>(At) ? At->getOperand(1) : At->getOperand(0);
-      if (Acc.IsFill && Acc.Sure == Certainty::Must && Writes[At] == 1 &&
-          OriginalOf(*At) &&
-          (At == Array.Pointer ||
-           getUnderlyingObjectAggressive(Pointer) == Array.Pointer))
-        Result.Fills.push_back({Result.Model.Arrays.size(), Index,
-                                cast<Instruction>(OriginalOf(*At)),
-                                OriginalOf(*Array.Pointer),
-                                Imported.ElementSize, Imported.Exceptions});
-    }
-    for (const auto &[Name, Origin] : Imported.Parameters)
-      Result.Parameters.try_emplace(Name, Origin);
-    // Names are only unique within an array.
-    if (!Imported.Model.ValidSizes.is_null())
-      for (const std::string &Name : parameterNames(Imported.Model.ValidSizes))
-        if (Result.Parameters.lookup(Name).Integer !=
-                Imported.Parameters.lookup(Name).Integer ||
-            !Imported.Parameters.contains(Name))
-          Ambiguous.insert(Name);
-    Result.Model.Arrays.push_back(std::move(Imported.Model));
-  }
-  for (StringRef Name : Ambiguous.keys())
-    Result.Parameters.erase(Name);
-  return Result;
 }

@@ -23,6 +23,8 @@ static Integer toInteger(const APInt &Value) {
 }
 
 Term Evaluator::term(Polynomial Value) const {
+  if (!Strides.empty())
+    Value = withDistances(std::move(Value));
   Interval Range = Atoms.rangeOf(Value);
   if (auto Bound = Bounds.find(Value); Bound != Bounds.end())
     Range = Range.within(Bound->second);
@@ -236,9 +238,14 @@ Term Evaluator::arithmetic(const Instruction &I, unsigned Opcode,
     std::optional<Integer> Amount = B.Value.asConstant();
     if (Amount && (*Amount < 0 || *Amount >= Bits))
       return unknown(I);
-    B = Amount
-            ? term(powerOfTwo(int64_t(*Amount)))
-            : unknownResult(I, term(1), B, {Integer(1), powerOfTwo(Bits - 1)});
+    Interval Amounts = Atoms.rangeOf(B.Value);
+    if (Interval Defined{Integer(0), Integer(Bits - 1)};
+        !Defined.contains(Amounts))
+      Amounts = Defined;
+    B = Amount ? term(powerOfTwo(int64_t(*Amount)))
+               : unknownResult(I, term(1), B,
+                               {powerOfTwo(int64_t(Amounts.Low)),
+                                powerOfTwo(int64_t(Amounts.High))});
   }
   Term Result = combine(Opcode, A, B);
   Interval Unsigned = Interval::ofUnsigned(Bits);
@@ -284,7 +291,7 @@ Term Evaluator::division(const Instruction &I) {
   unsigned Opcode = I.getOpcode(), Bits = bitsOf(I);
   bool IsSigned = is_contained(
       {Instruction::SDiv, Instruction::SRem, Instruction::AShr}, Opcode);
-  bool IsRemainder = Opcode == Instruction::SRem || Opcode == Instruction::URem;
+  bool IsRemainder = isRemainder(I);
   Reading How = IsSigned ? Reading::Signed : Reading::Unsigned;
   Term B = numberAt(*I.getOperand(1), How, At);
   std::optional<Integer> Divisor = B.Value.asConstant();
@@ -404,37 +411,50 @@ Term Evaluator::bitwise(const Instruction &I) {
   return unknownResult(I, A, B, Interval::ofSigned(Bits));
 }
 
+/// The lesser or the greater of two numbers.
+Term Evaluator::extreme(const Term &A, const Term &B, bool IsMax, Block At) {
+  Term Excess = combine(Instruction::Sub, IsMax ? A : B, IsMax ? B : A);
+  isl::set First = whereNonNegative(term(Excess.Value, Excess.Range), At);
+  Term Result = choose({{First, A}, {First.complement(), B}}, At);
+  auto Pick = [&](const Integer &X, const Integer &Y) {
+    return IsMax ? std::max(X, Y) : std::min(X, Y);
+  };
+  return term(Result.Value, {Pick(A.Range.Low, B.Range.Low),
+                             Pick(A.Range.High, B.Range.High)});
+}
+
+Term Evaluator::result(const CallBase &Call) {
+  Block At = Call.getParent();
+  if (const Value *Same = Call.getReturnedArgOperand())
+    return valueAt(*Same, At);
+  if (const Value *Most = limitOfResult(Call); Most && !Tangle.isSize(Call))
+    return extreme(unknown(Call), numberAt(*Most, Reading::Unsigned, At),
+                   /*IsMax=*/false, At);
+  return unknown(Call);
+}
+
 Term Evaluator::intrinsic(const IntrinsicInst &Call) {
   Block At = Call.getParent();
-  // The lesser or the greater of two numbers.
-  auto Extreme = [&](const Term &A, const Term &B, bool IsMax) {
-    Term Excess = combine(Instruction::Sub, IsMax ? A : B, IsMax ? B : A);
-    isl::set First = whereNonNegative(term(Excess.Value, Excess.Range), At);
-    Term Result = choose({{First, A}, {First.complement(), B}}, At);
-    auto Pick = [&](const Integer &X, const Integer &Y) {
-      return IsMax ? std::max(X, Y) : std::min(X, Y);
-    };
-    return term(Result.Value, {Pick(A.Range.Low, B.Range.Low),
-                               Pick(A.Range.High, B.Range.High)});
-  };
+
   auto Operand = [&](unsigned Index, Reading How) {
     return numberAt(*Call.getArgOperand(Index), How, At);
   };
   if (const auto *MinMax = dyn_cast<MinMaxIntrinsic>(&Call)) {
     Reading How = MinMax->isSigned() ? Reading::Signed : Reading::Unsigned;
     Term First = Operand(0, How);
-    return Extreme(First, Operand(1, How), MinMax->isMax());
+    return extreme(First, Operand(1, How), MinMax->isMax(), At);
   }
   switch (Call.getIntrinsicID()) {
   case Intrinsic::abs: {
     Term X = Operand(0, Reading::Signed);
-    return Extreme(X, combine(Instruction::Sub, term(0), X), true);
+    return extreme(X, combine(Instruction::Sub, term(0), X), /*IsMax=*/true,
+                   At);
   }
   case Intrinsic::usub_sat: {
     Term First = Operand(0, Reading::Unsigned);
-    return Extreme(
+    return extreme(
         combine(Instruction::Sub, First, Operand(1, Reading::Unsigned)),
-        term(0), true);
+        term(0), /*IsMax=*/true, At);
   }
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
@@ -523,8 +543,7 @@ Term Evaluator::compute(const Value &V) {
     if (const auto *Call = dyn_cast<IntrinsicInst>(I))
       return intrinsic(*Call);
     if (const auto *Call = dyn_cast<CallBase>(I))
-      if (const Value *Same = Call->getReturnedArgOperand())
-        return valueAt(*Same, At);
+      return result(*Call);
     return unknown(V);
   }
 }

@@ -29,6 +29,8 @@ struct Span {
   Polynomial Offset, Length;
   /// If not 0, only the first Width bytes of each Period are touched.
   Integer Period{0}, Width{0};
+  /// Whether Points and Offset use the lane as one more counter.
+  bool UsesLane = false;
 };
 
 /// The sizes of an array's dimensions, outermost first.
@@ -39,6 +41,8 @@ struct Layout {
   uint64_t ElementSize = 1;
   /// Whether cells have one more dimension, for the bytes of an element.
   bool HasBytes = false;
+  /// Whether that dimension counts bits instead.
+  bool HasBits = false;
 
   unsigned cellRank() const { return Sizes.size() + HasBytes; }
 };
@@ -58,6 +62,11 @@ struct Placed {
 /// blocks of the constant sizes \p Inner, the most likely first.
 std::vector<Layout> possibleLayouts(const Factors &Bytes, uint64_t ElementSize,
                                     llvm::ArrayRef<uint64_t> Inner);
+
+/// \p Spans, with the loops in \p Base that run up to a product folded into
+/// them.
+std::vector<Span> withSweeps(Evaluator &Eval, llvm::ArrayRef<Span> Spans,
+                             const llvm::Loop *Base);
 
 /// Chooses the one of \p Candidates that loses the fewest of \p Spans.
 std::pair<Layout, std::vector<Placed>> placeAll(Evaluator &Eval,

@@ -16,8 +16,10 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace polycover;
 
-/// The name of the library function that \p Call calls, or nothing.
-static StringRef libraryName(const CallBase &Call) {
+/// An operand bundle with the bytes that a call copies.
+static constexpr StringLiteral StringBytes = "polycover-bytes";
+
+StringRef polycover::libraryName(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclarationForLinker() ||
       Callee->hasFnAttribute(DefinedElsewhere))
@@ -92,6 +94,7 @@ bool polycover::isDeallocation(const CallBase &Call) {
 /// pointer, and the places of the integers whose product is the length. `R`,
 /// `W` and `F` (a fill) touch exactly that much; `r` and `w` at most that much.
 /// `S` copies the string at the second place, and `*` reads all other pointers.
+/// `G` gets at most the last count, and at least as many as it returns.
 static const StringMap<StringRef> &libraryEffects() {
   static const StringMap<StringRef> Effects = [] {
     StringMap<StringRef> Table;
@@ -112,8 +115,8 @@ static const StringMap<StringRef> &libraryEffects() {
     Add("r02", {"memchr"});
     Add("R012", {"fwrite", "fwrite_unlocked"});
     Add("R12", {"write", "pwrite", "pwrite64", "send"});
-    Add("w012", {"fread", "fread_unlocked"});
-    Add("w12", {"read", "pread", "pread64", "recv"});
+    Add("w012 G012", {"fread", "fread_unlocked"});
+    Add("w12 G12", {"read", "pread", "pread64", "recv"});
     Add("w01", {"fgets"});
     Add("w01 *", {"snprintf", "__snprintf_chk"});
     Add("w0 *", {"sprintf", "__sprintf_chk"});
@@ -129,6 +132,35 @@ static const StringMap<StringRef> &libraryEffects() {
     return Table;
   }();
   return Effects;
+}
+
+static bool hasEffect(const CallBase &Call, char Letter) {
+  return libraryEffects().lookup(libraryName(Call)).contains(Letter);
+}
+
+bool polycover::measuresString(const CallBase &Call) {
+  return isCallTo(Call, "strlen") && Call.arg_size() == 1 &&
+         Call.getArgOperand(0)->getType()->isPointerTy() &&
+         Call.getType()->isIntegerTy();
+}
+
+bool polycover::copiesString(const CallBase &Call) {
+  return hasEffect(Call, 'S') && Call.arg_size() >= 2;
+}
+
+void polycover::setStringLength(CallBase &Copy, Value &Length) {
+  Value *Bytes = BinaryOperator::CreateAdd(
+      &Length, ConstantInt::get(Length.getType(), 1), "", Copy.getIterator());
+  Copy.replaceAllUsesWith(CallBase::Create(
+      &Copy, OperandBundleDef(StringBytes.str(), Bytes), Copy.getIterator()));
+  Copy.eraseFromParent();
+}
+
+const Value *polycover::limitOfResult(const CallBase &Call) {
+  const Value *Count = hasEffect(Call, 'G') && Call.arg_size() > 2
+                           ? Call.getArgOperand(2)
+                           : nullptr;
+  return Count && Count->getType() == Call.getType() ? Count : nullptr;
 }
 
 static std::optional<SmallVector<Touch, 2>> touchesFrom(const CallBase &Call,
@@ -165,11 +197,18 @@ static std::optional<SmallVector<Touch, 2>> touchesFrom(const CallBase &Call,
                Call.getArgOperand(Places[0])};
     Next.IsFill = Letter == 'F' &&
                   (Places[1] == 1 || isa<Constant>(Call.getArgOperand(1)));
-    if (Letter != 'S') {
+    if (Letter == 'G') {
+      Next.Bytes = productOf(Call, ArrayRef(Places).drop_front().drop_back());
+      if (!Next.Bytes || Call.use_empty() || !limitOfResult(Call))
+        continue;
+      Next.Bytes->multiplyBy(Call);
+    } else if (Letter != 'S') {
       if (Places.size() > 1)
         Next.Bytes = productOf(Call, ArrayRef(Places).drop_front());
     } else if (uint64_t Length = GetStringLength(Call.getArgOperand(1))) {
       Next.Bytes = Product{Length, {}};
+    } else if (auto Bytes = Call.getOperandBundle(StringBytes)) {
+      Next.Bytes = Product{1, {Bytes->Inputs.front()}};
     }
     if (isLower(Letter) || !Next.Bytes)
       Next.Doubt = mayTouch(Call, Next.Kind);
@@ -198,6 +237,15 @@ intrinsicTouches(const IntrinsicInst &Call) {
     Lane.Mask = Call.getArgOperand(Pointer + 1);
     return SmallVector<Touch, 2>{Lane};
   };
+  // AVX has masks of its own, which go by the sign of each lane.
+  if (StringRef Name = Call.getCalledFunction()->getName();
+      Name.consume_front("llvm.x86.avx.") ||
+      Name.consume_front("llvm.x86.avx2.")) {
+    if (Name.starts_with("maskload."))
+      return Masked(AccessKind::Read, 0, Call.getType());
+    if (Name.starts_with("maskstore."))
+      return Masked(AccessKind::Write, 0, Call.getArgOperand(2)->getType());
+  }
   switch (Call.getIntrinsicID()) {
   case Intrinsic::masked_load:
     return Masked(AccessKind::Read, 0, Call.getType());
@@ -235,9 +283,7 @@ static const LoadInst *loadPutBackBy(const StoreInst &Store) {
   return nullptr;
 }
 
-/// Whether \p Load only fetches the neighbours of a bit-field or of a vector
-/// lane in order to put them back, or fetches a whole record with its padding.
-static bool needsNoValue(const LoadInst &Load) {
+bool polycover::needsNoValue(const LoadInst &Load) {
   if (Load.getType()->isAggregateType())
     return true;
   if (!Load.hasOneUse())
@@ -251,7 +297,7 @@ static bool needsNoValue(const LoadInst &Load) {
   });
 }
 
-std::optional<ByteRange> polycover::replacedPart(const StoreInst &Store) {
+std::optional<BitRange> polycover::replacedPart(const StoreInst &Store) {
   const DataLayout &Layout = Store.getDataLayout();
   const Value *New = Store.getValueOperand();
   if (!loadPutBackBy(Store))
@@ -260,17 +306,15 @@ std::optional<ByteRange> polycover::replacedPart(const StoreInst &Store) {
   if (match(New, m_c_Or(m_And(m_Value(), m_APInt(Kept)), m_Value())) &&
       !Kept->isAllOnes()) {
     APInt Changed = Layout.isLittleEndian() ? ~*Kept : (~*Kept).reverseBits();
-    return ByteRange{Changed.countr_zero() / 8,
-                     divideCeil(Changed.getActiveBits(), 8)};
+    return BitRange{Changed.countr_zero(), Changed.getActiveBits()};
   }
   if (!isa<InsertElementInst>(New))
     return std::nullopt;
   uint64_t Lane = 0,
-           Bytes =
-               Layout.getTypeSizeInBits(New->getType()->getScalarType()) / 8;
+           Bits = Layout.getTypeSizeInBits(New->getType()->getScalarType());
   if (!match(New, m_InsertElt(m_Value(), m_Value(), m_ConstantInt(Lane))))
-    return ByteRange{0, 0};
-  return ByteRange{Lane * Bytes, (Lane + 1) * Bytes};
+    return BitRange{0, 0};
+  return BitRange{Lane * Bits, (Lane + 1) * Bits};
 }
 
 std::optional<SmallVector<Touch, 2>>
@@ -286,11 +330,12 @@ polycover::knownTouches(const Instruction &I) {
                                   Store->getPointerOperand(),
                                   Store->getValueOperand()->getType()));
     Touches[0].IsFill = isa<Constant>(Store->getValueOperand());
-    if (std::optional<ByteRange> Part = replacedPart(*Store)) {
+    if (std::optional<BitRange> Part = replacedPart(*Store)) {
       // What it only puts back is as unset as it was before.
+      Touches[0].Bits = Part;
       Touch Certain = Touches[0];
-      Certain.Skipped = Part->Begin;
-      Certain.Bytes = Product{Part->End - Part->Begin, {}};
+      Certain.Skipped = Part->Begin / 8;
+      Certain.Bytes = Product{divideCeil(Part->End, 8) - Certain.Skipped, {}};
       Touches[0].Doubt = describe(I) + " sets only a bit-field or a lane";
       Touches.push_back(std::move(Certain));
     }
@@ -324,6 +369,11 @@ std::string polycover::statementName(const Instruction &I) {
     return "memset";
   if (isa<AnyMemTransferInst>(I))
     return isa<AnyMemCpyInst>(I) ? "memcpy" : "memmove";
+  if (isa<IntrinsicInst>(I))
+    if (auto Touches = knownTouches(I);
+        Touches && !Touches->empty() && Touches->front().Mask)
+      return Touches->front().Kind == AccessKind::Write ? "masked store"
+                                                        : "masked load";
   if (const auto *Call = dyn_cast<CallBase>(&I))
     if (const Function *Callee = Call->getCalledFunction())
       return sourceName(*Callee);

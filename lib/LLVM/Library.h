@@ -9,6 +9,7 @@
 
 #include "polycover/LLVM/Source.h"
 #include "polycover/Model/Model.h"
+#include "llvm/IR/Instructions.h"
 
 namespace polycover {
 
@@ -35,8 +36,21 @@ std::optional<Allocation> allocationBy(const llvm::Value &V);
 /// Whether \p Call ends the life of what its first argument points to.
 bool isDeallocation(const llvm::CallBase &Call);
 
+/// The name of the library function that \p Call calls, or nothing.
+llvm::StringRef libraryName(const llvm::CallBase &Call);
+
 /// Whether \p Call is a call to the library function \p Name.
 bool isCallTo(const llvm::CallBase &Call, llvm::StringRef Name);
+
+/// Whether \p Call is `strlen`, or is `strcpy` or the like.
+bool measuresString(const llvm::CallBase &Call);
+bool copiesString(const llvm::CallBase &Call);
+
+/// Replaces \p Copy by a call that knows the \p Length of its string.
+void setStringLength(llvm::CallBase &Copy, llvm::Value &Length);
+
+/// The argument that the result of \p Call cannot exceed, as for `fread`.
+const llvm::Value *limitOfResult(const llvm::CallBase &Call);
 
 /// One way in which an instruction touches memory.
 struct Touch {
@@ -54,6 +68,9 @@ struct Touch {
   bool IsByOtherName = false;
   /// The bytes after Pointer that come before its start.
   uint64_t Skipped = 0;
+  /// For a store to a bit-field or a lane, the bits after Pointer that it sets.
+  /// It is a certain touch of their bytes, and a possible one of all it stores.
+  std::optional<BitRange> Bits;
 };
 
 /// All that \p I does to memory that the program can name; nothing if \p I is a
@@ -62,9 +79,13 @@ struct Touch {
 std::optional<llvm::SmallVector<Touch, 2>>
 knownTouches(const llvm::Instruction &I);
 
-/// For a store to a bit-field or to a vector's lane, the bytes that certainly
-/// get new bits.
-std::optional<ByteRange> replacedPart(const llvm::StoreInst &Store);
+/// Whether \p Load only fetches the neighbours of a bit-field or of a vector
+/// lane in order to put them back, or fetches a whole record with its padding.
+bool needsNoValue(const llvm::LoadInst &Load);
+
+/// For a store to a bit-field or to a vector's lane, the bits that it certainly
+/// sets.
+std::optional<BitRange> replacedPart(const llvm::StoreInst &Store);
 
 /// `store`, `load` or the name of the callee.
 std::string statementName(const llvm::Instruction &I);

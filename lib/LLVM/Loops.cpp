@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Evaluator.h"
+#include "OpenMP.h"
 #include "llvm/IR/Instructions.h"
 #include "isl/constraint.h"
 
@@ -14,6 +15,16 @@ using namespace polycover;
 /// The exits of a loop that has more are not related to its iterations.
 static constexpr size_t MaxExits = 4;
 static constexpr uint64_t MaxShortLoop = 16;
+
+Term Evaluator::firstValue(const PHINode &Phi) {
+  Block Before = Graph.loopOf(Phi.getParent())->getLoopPreheader();
+  return valueAt(*Phi.getIncomingValueForBlock(Before), Before);
+}
+
+Term Evaluator::nextValue(const PHINode &Phi) {
+  Block Latch = Graph.loopOf(Phi.getParent())->getLoopLatch();
+  return valueAt(*Phi.getIncomingValueForBlock(Latch), Latch);
+}
 
 /// The one constant among the cases of \p Step, as in `min(left, 64)`.
 std::optional<Integer> Evaluator::usualStep(const Polynomial &Step,
@@ -52,8 +63,7 @@ Term Evaluator::delayed(const PHINode &Phi, const Polynomial &Next) {
   const Loop &L = *Graph.loopOf(Phi.getParent());
   unsigned Dimension = depthOf(&L) - 1;
   Polynomial Counter = Terms::counter(Dimension);
-  Term First = valueAt(*Phi.getIncomingValueForBlock(L.getLoopPreheader()),
-                       L.getLoopPreheader());
+  Term First = firstValue(Phi);
   Polynomial Later = Atoms.substitute(Next, Dimension, Counter - 1, &L);
   if (Atoms.substitute(Later, Dimension, 0, &L) == First.Value)
     return term(Later);
@@ -69,14 +79,11 @@ Term Evaluator::withShortLastStep(const PHINode &Phi, const Integer &Step) {
   const Loop &L = *Graph.loopOf(Phi.getParent());
   unsigned Dimension = depthOf(&L) - 1;
   Polynomial Counter = Terms::counter(Dimension);
-  Term First = valueAt(*Phi.getIncomingValueForBlock(L.getLoopPreheader()),
-                       L.getLoopPreheader());
+  Term First = firstValue(Phi);
   Polynomial Regular = First.Value + Counter * Step;
   Memory::Mark Before = Known.mark();
   Known.Values[&Phi] = term(Regular);
-  Polynomial Next =
-      valueAt(*Phi.getIncomingValueForBlock(L.getLoopLatch()), L.getLoopLatch())
-          .Value;
+  Polynomial Next = nextValue(Phi).Value;
   Known.forgetSince(Before);
   if (any_of(Atoms.symbolsOf(Next),
              [&](AtomId Id) { return L.contains(Atoms[Id].Scope); }))
@@ -99,13 +106,16 @@ Term Evaluator::recurrence(const PHINode &Phi) {
                         IsInteger && Bits > 1 ? Interval::ofSigned(Bits)
                                               : Interval::ofUnsigned(Bits));
   Term Current = term(Polynomial::atom(Id));
+  if (isCarriedByThread(Phi))
+    return Current;
   Memory::Mark Before = Known.mark();
   size_t OldGuesses = Guesses.size();
   Known.Values[&Phi] = Current;
-  Term Next = valueAt(*Phi.getIncomingValueForBlock(L.getLoopLatch()),
-                      L.getLoopLatch());
+  Term Next = nextValue(Phi);
   Polynomial Step = Next.Value - Current.Value;
   if (Atoms.varies(Step, L)) {
+    if (strideOf(&L))
+      return Current;
     if (none_of(Atoms.symbolsOf(Next.Value),
                 [&](AtomId Other) { return L.contains(Atoms[Other].Scope); })) {
       Known.forgetSince(Before);
@@ -131,7 +141,7 @@ Term Evaluator::recurrence(const PHINode &Phi) {
     Step = simplified(Atoms.toIsl(Count), Atoms.rangeOf(Count), L) * Unit;
   }
   const Value &First = *Phi.getIncomingValueForBlock(L.getLoopPreheader());
-  Polynomial Growth = Step * Terms::counter(depthOf(&L) - 1);
+  Polynomial Growth = Step * iterationOf(L);
   Interval Signed = Interval::ofSigned(Bits);
   Term Result =
       IsInteger && Bits > 1 && Signed.contains(Next.Range)
@@ -332,7 +342,10 @@ Evaluator::LoopSummary Evaluator::summaryOf(const Loop &L) {
         Summary.Continued.intersect(Possible).is_subset(Continued).is_true();
   }
   boundIterations(Summary, depthOf(&L) - 1);
-  if (!IsExact)
+  if (strideOf(&L)) {
+    HasIrregularStride |= !IsExact || !Summary.Ends;
+    boundStrides(Summary, L);
+  } else if (!IsExact)
     addDataExit(Summary, L, Continued, std::move(Deciding));
   return Known.Loops[&L] = Summary;
 }
@@ -368,6 +381,8 @@ Polynomial Evaluator::lastIteration(const Loop &L) {
   LoopSummary Summary = summaryOf(L);
   if (Summary.Last)
     return *Summary.Last;
+  if (strideOf(&L))
+    return *(Known.Loops[&L].Last = endOfStrides(Summary, L));
   unsigned Dimension = depthOf(&L) - 1;
   isl::set Leaving = Atoms.whereNonNegative(Terms::counter(Dimension))
                          .subtract(Summary.Continued);
@@ -390,6 +405,9 @@ isl::set Evaluator::whereLeft(const Loop &L, Edge Exit) {
   ArrayRef<Edge> Exits = Graph.exitsOf(L);
   if (Exits.size() == 1)
     return Atoms.everywhere();
+  if (strideOf(&L))
+    return seenFrom(reach(Exit, L.getHeader()), L.getHeader(),
+                    L.getLoopPreheader());
   LoopSummary Summary = summaryOf(L);
   if (Summary.Where) {
     const auto *Place = find_if(Exits, [&](Edge Other) {

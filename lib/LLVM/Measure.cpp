@@ -232,6 +232,25 @@ bool Measure::proves(const Guess &Claim) {
   return false;
 }
 
+isl::set Measure::whereMayWrap() const {
+  if (!CanWrap || !all_of(Bytes.Sizes, std::mem_fn(&Polynomial::isAffine)))
+    return Atoms.nowhere();
+  Integer Safe = safeFactor(), Longest = Limits.front().second;
+  for (const auto &[Part, Greatest] : Limits)
+    Longest = std::min(Longest, Greatest / std::max(Part.Scale, Integer(1)));
+  // One factor can be large if all others are 1.
+  isl::set Points = Atoms.nowhere();
+  for (auto [Index, Large] : enumerate(Bytes.Sizes)) {
+    isl::set Beyond = Atoms.whereNonNegative(Large - Longest - 1);
+    for (auto [Place, Other] : enumerate(Bytes.Sizes))
+      if (Place != Index)
+        Beyond = Beyond.unite(Atoms.whereNonNegative(Other - 2));
+    Points =
+        Points.unite(Beyond.intersect(Atoms.whereNonNegative(Large - Safe)));
+  }
+  return Points;
+}
+
 Integer Measure::safeFactor() const {
   for (unsigned Bits = 32;; --Bits) {
     auto Fits = [&](const std::pair<Factors, Integer> &Limit) {

@@ -42,6 +42,10 @@ public:
   /// No product wraps while all factors are less than this.
   Integer safeFactor() const;
 
+  /// { Point[] }: where a product may be too large, although valid() cannot
+  /// tell.
+  isl::set whereMayWrap() const;
+
   /// Tells the evaluator how large the products can be.
   /// \returns { Point[] }: the same, about the symbols for those products.
   isl::set boundProducts();

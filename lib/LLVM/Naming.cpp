@@ -23,7 +23,7 @@ Naming::Naming(Evaluator &Eval, const Loop *Base)
   // Arguments keep their names, whether or not they are used.
   for (const Argument &Arg : Eval.function().function().args())
     if (Arg.getType()->isIntegerTy() && Base)
-      Taken.insert(spellForIsl(Eval.function().nameOf(Arg)));
+      Taken.insert(Eval.function().parameterNameOf(Arg));
   for (const Loop *L = Base; L; L = L->getParentLoop())
     Counters[depthOf(L) - 1] = unique(counterName(Eval, *L));
 }
@@ -37,20 +37,26 @@ std::string Naming::unique(StringRef Wanted) {
 
 std::string Naming::describe(AtomId Symbol) {
   const Atom &A = Eval.terms()[Symbol];
+  auto IsSymbol = [&](AtomId Id) {
+    return Eval.terms()[Id].Kind == Atom::Symbol;
+  };
+  if (!all_of(A.Factors, IsSymbol))
+    return "product";
   if (!A.Factors.empty())
-    return join(map_range(A.Factors,
-                          [&](AtomId Factor) -> std::string {
-                            return Eval.terms()[Factor].Kind == Atom::Symbol
-                                       ? nameOf(Factor)
-                                       : "size";
-                          }),
+    return join(map_range(A.Factors, [&](AtomId Id) { return nameOf(Id); }),
                 "_times_");
   std::string Name = A.Origin && A.Causes.empty() && !isa<BasicBlock>(A.Origin)
-                         ? Eval.function().nameOf(*A.Origin)
+                         ? Eval.function().parameterNameOf(*A.Origin)
                          : "";
-  if (size_t Arrow = Name.find("->"); Arrow != std::string::npos)
-    Name.replace(Arrow, 2, "_");
-  return Name.empty() ? "size" : StringRef(Name).ltrim('*').str();
+  if (!Name.empty())
+    return Name;
+  if (A.Operands.empty())
+    return "size";
+  const auto &I = *cast<Instruction>(A.Origin);
+  return I.isShift()        ? (A.Operands[0] == 1 ? "power_of_two" : "shifted")
+         : !I.isIntDivRem() ? "bits"
+         : isRemainder(I)   ? "remainder"
+                            : "quotient";
 }
 
 const std::string &Naming::nameOf(AtomId Symbol) {
@@ -66,7 +72,7 @@ const std::string &Naming::nameOf(AtomId Symbol) {
     if (Name.empty()) {
       for (const Argument &Arg : Eval.function().function().args())
         if (Arg.getType()->isIntegerTy())
-          Taken.insert(spellForIsl(Eval.function().nameOf(Arg)));
+          Taken.insert(Eval.function().parameterNameOf(Arg));
       Name = unique(describe(Symbol));
     }
     Taken.insert(Name);

@@ -211,7 +211,7 @@ Placed Placer::place(const Span &S) {
   isl::map Cells;
   if (Length == 1) {
     Cells = locate(S.Points, Offset, S.In);
-  } else if (Rows && *Rows <= 1 && S.Period == 0) {
+  } else if (Rows && *Rows <= 1 && S.Period == 0 && !S.UsesLane) {
     Polynomial Lane = Terms::counter(Atoms.laneDimension());
     isl::set Lanes = Atoms.whereNonNegative(Lane).intersect(
         Atoms.whereNonNegative(Atoms.linearize(Length, S.In) - 1 - Lane));
@@ -229,7 +229,7 @@ Placed Placer::place(const Span &S) {
 Placed Placer::placeShared(const Span &S) {
   Polynomial Offset = S.Offset.divide(Unit).first;
   std::optional<Integer> Length = S.Length.divide(Unit).first.asConstant();
-  if (!Length || S.Period != 0 || !fits(S))
+  if (!Length || S.Period != 0 || S.UsesLane || !fits(S))
     return place(S);
 
   // Each subscript is a part that spans share, plus a constant.

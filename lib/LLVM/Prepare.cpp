@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prepare.h"
-#include "Library.h"
+#include "OpenMP.h"
+#include "Rewrites.h"
 #include "Variables.h"
+#include "polycover/Support/Isl.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -31,6 +33,7 @@ using namespace polycover;
 static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1000,
                         RoomForHelpers = 400;
 static constexpr size_t MaxHelperSize = 100, MaxSimpleBlocks = 48;
+static constexpr size_t RoomForUnrolling = 30000;
 static constexpr unsigned MaxRounds = 8;
 
 /// Marks a call that later rounds must not inline.
@@ -68,7 +71,8 @@ static bool isUsersArray(const AllocaInst &Alloca, bool HasVariables) {
 static bool isUsersArray(const GlobalVariable &G) {
   return !(G.hasPrivateLinkage() && G.isConstant()) &&
          G.getValueType()->isAggregateType() &&
-         !G.getName().starts_with("_ZT") && describeStorage(G)->IsArray;
+         !G.getName().starts_with("_ZT") && !G.getName().starts_with(".") &&
+         describeStorage(G)->IsArray;
 }
 
 static bool hasVariables(const Function &F) {
@@ -82,9 +86,8 @@ bool polycover::isSimple(const Function &F) {
 }
 
 PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
-                                   Callees Followed,
-                                   ArrayRef<std::string> Described)
-    : Space(Space), Original(Original), Followed(Followed) {
+                                   const Preparation &How)
+    : Space(Space), Original(Original), How(How) {
   Workspace::CopyMap Copies;
   Copy = &Space.copy(Original, Copies);
   for (const Argument &Arg : Original.args())
@@ -94,7 +97,7 @@ PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
     if (isa<AllocaInst, CallBase>(I) || (Address && !isa<AllocaInst>(Address)))
       Originals[Copies.lookup(&I)] = &I;
   }
-  moveScalarsToRegisters(*Copy);
+  Space.simplify(*Copy);
 
   for (Instruction &I : instructions(*Copy))
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
@@ -105,13 +108,19 @@ PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
       GlobalArrays.push_back(G);
   for (const Argument &Arg : Copy->args())
     if (Storage Given = describeArgument(Arg);
-        Given.IsArray && (Given.Bytes || is_contained(Described, Given.Name)))
+        Given.IsArray &&
+        (Given.Bytes || is_contained(How.Described, Given.Name)))
       SizedArguments.push_back(&Arg);
   markLifetimes();
   simplify();
 
+  if (How.Expands)
+    expand();
   findLoops();
-  Phantoms = forwardLoads(*Copy, Dominators, Loops, Space);
+  Loopy Code{*Copy, Dominators, Loops, Space};
+  Phantoms = forwardLoads(Code);
+  forwardRows(Code);
+  forwardLengths(Code);
   findRoots();
 }
 
@@ -122,7 +131,8 @@ PreparedFunction::~PreparedFunction() {
 }
 
 Storage PreparedFunction::describeArgument(const Argument &Arg) {
-  if (!Arg.getType()->isPointerTy())
+  // What a parallel region captures belongs to the function around it.
+  if (!Arg.getType()->isPointerTy() || isParallelRegion(Original))
     return {};
   Storage Given = *describeStorage(Arg);
   Given.Name = nameOf(Arg);
@@ -201,7 +211,9 @@ void PreparedFunction::simplify() {
       break;
     if (Changed)
       foldTrivialities(*Copy);
-    splitWrappers();
+    // A small struct is returned in registers, by way of memory.
+    if (splitWrappers() && Changed)
+      foldTrivialities(*Copy);
   }
 }
 
@@ -261,8 +273,8 @@ bool PreparedFunction::inlineCalls() {
   for (size_t Next = 0; Next < Sites.size(); ++Next) {
     auto *Call = cast_or_null<CallBase>(Sites[Next].Call);
     const Function *Callee = Call ? Space.definitionOf(*Call) : nullptr;
-    if (!Callee || Callee->isVarArg() || Call->doesNotReturn() ||
-        Call->hasFnAttr(RecursiveCall))
+    if (!Callee || Callee == How.NotFollowed || Callee->isVarArg() ||
+        Call->doesNotReturn() || Call->hasFnAttr(RecursiveCall))
       continue;
     bool IsRecursive = false;
     for (std::optional<size_t> At = Next; At; At = Sites[*At].Parent)
@@ -271,9 +283,9 @@ bool PreparedFunction::inlineCalls() {
       Call->addFnAttr(Attribute::get(Call->getContext(), RecursiveCall));
       continue;
     }
-    size_t Most = Followed == Callees::All ? RoomForArrays
-                  : isSimple(*Callee)      ? RoomForWrappers
-                                           : 0;
+    size_t Most = How.Followed == Callees::All ? RoomForArrays
+                  : isSimple(*Callee)          ? RoomForWrappers
+                                               : 0;
     if (InlinedInstructions >= Most)
       continue;
     size_t Room = std::min(Most, worthOf(*Call, *Callee));
@@ -308,7 +320,22 @@ template <typename Pass> static void runPass(Pass Change, Function &F) {
   Change.run(F, Analyses);
 }
 
+void PreparedFunction::expand() {
+  IsExpanded = splitLoopEntries(*Copy);
+  size_t Room = RoomForUnrolling;
+  // An inner loop may have fixed bounds once the outer one is unrolled.
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    foldConstants(*Copy);
+    findLoops();
+    if (!unrollFixedLoops({*Copy, Dominators, Loops, Space}, Room))
+      break;
+    IsExpanded = true;
+  }
+  foldConstants(*Copy);
+}
+
 void PreparedFunction::findLoops() {
+  Loops.releaseMemory();
   Dominators.recalculate(*Copy);
   Loops.analyze(Dominators);
   for (Loop *Outermost : SmallVector<Loop *>(Loops.begin(), Loops.end()))
@@ -317,11 +344,11 @@ void PreparedFunction::findLoops() {
 }
 
 /// Moves objects such as iterators, closures and smart pointers to registers.
-void PreparedFunction::splitWrappers() {
+bool PreparedFunction::splitWrappers() {
   if (none_of(Copy->getEntryBlock(), [&](Instruction &I) {
         return isa<AllocaInst>(I) && !is_contained(LocalArrays, &I);
       }))
-    return;
+    return false;
   // An array stays whole while its address seems to escape.
   SmallVector<Instruction *> Pins;
   for (AllocaInst *Alloca : LocalArrays) {
@@ -333,6 +360,7 @@ void PreparedFunction::splitWrappers() {
   runPass(SROAPass(SROAOptions::ModifyCFG), *Copy);
   for (Instruction *Pin : Pins)
     Pin->eraseFromParent();
+  return true;
 }
 
 const Value *PreparedFunction::originalOf(const Value &V) const {
@@ -345,8 +373,18 @@ std::string PreparedFunction::nameOf(const Value &V) const {
     Var = variableHolding(V);
   if (Var)
     return Var->Name;
+  // The IR's names mean nothing to one who has written source.
+  if (const auto *Call = dyn_cast<CallBase>(&V); Call && hasVariables(Original))
+    return allocationBy(V) ? "allocation" : statementName(*Call);
   const Value *Source = originalOf(V);
   return Source ? irName(*Source) : "";
+}
+
+std::string PreparedFunction::parameterNameOf(const Value &V) const {
+  std::string Name = StringRef(nameOf(V)).ltrim('*').str();
+  for (size_t Arrow = 0; (Arrow = Name.find("->")) != std::string::npos;)
+    Name.replace(Arrow, 2, "_");
+  return Name.empty() ? Name : spellForIsl(Name);
 }
 
 /// A callee's scratch memory belongs to the callee's unit, and the capacity of

@@ -33,17 +33,27 @@ enum class Callees { All, Simple };
 /// Whether \p F is no more than a few loop nests.
 bool isSimple(const llvm::Function &F);
 
+struct Preparation {
+  Callees Followed = Callees::All;
+  /// The arguments for which the user gives sizes.
+  llvm::ArrayRef<std::string> Described;
+  /// A function whose calls stay.
+  const llvm::Function *NotFollowed = nullptr;
+  /// Whether loops that run a fixed number of times are unrolled, and jumps
+  /// into loops are led through copies. One statement then becomes several.
+  bool Expands = false;
+};
+
 class PreparedFunction {
 public:
-  /// \p Described names the arguments for which the user gives sizes.
   PreparedFunction(Workspace &Space, const llvm::Function &Original,
-                   Callees Followed = Callees::All,
-                   llvm::ArrayRef<std::string> Described = {});
+                   const Preparation &How = {});
   PreparedFunction(const PreparedFunction &) = delete;
   PreparedFunction &operator=(const PreparedFunction &) = delete;
   ~PreparedFunction();
 
   Workspace &workspace() const { return Space; }
+  const llvm::Function &original() const { return Original; }
   const llvm::Function &function() const { return *Copy; }
   const llvm::DominatorTree &dominators() const { return Dominators; }
   const llvm::LoopInfo &loops() const { return Loops; }
@@ -57,6 +67,12 @@ public:
 
   /// The name of \p V in the source or else in the original IR; may be empty.
   std::string nameOf(const llvm::Value &V) const;
+
+  /// The same as a parameter is spelled, such as `img_w` for `img->w`.
+  std::string parameterNameOf(const llvm::Value &V) const;
+
+  /// Whether there was anything to expand.
+  bool isExpanded() const { return IsExpanded; }
 
   /// Whether \p I is a load that was only added to stand for a value.
   bool isPhantom(const llvm::Instruction &I) const {
@@ -73,14 +89,15 @@ private:
   void simplify();
   bool inlineCalls();
   size_t worthOf(const llvm::CallBase &Call, const llvm::Function &Callee);
-  void splitWrappers();
+  bool splitWrappers();
   void findLoops();
+  void expand();
   void findRoots();
   bool isUsersAllocation(const llvm::Instruction &Call) const;
 
   Workspace &Space;
   const llvm::Function &Original;
-  Callees Followed;
+  Preparation How;
   llvm::Function *Copy = nullptr;
   llvm::ValueMap<const llvm::Value *, const llvm::Value *, KeepOnReplace>
       Originals;
@@ -89,19 +106,12 @@ private:
   /// The arguments whose extents are known.
   llvm::SmallVector<const llvm::Value *> SizedArguments;
   size_t InlinedInstructions = 0;
+  bool IsExpanded = false;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
   llvm::DenseSet<const llvm::Instruction *> Phantoms;
   std::vector<Root> Roots;
 };
-
-/// Replaces the result of each load of an integer or pointer by what was stored
-/// or loaded there before, if nothing can have changed it. The loads stay.
-/// \returns the loads that were added before loops, for what they do not
-/// change.
-llvm::DenseSet<const llvm::Instruction *>
-forwardLoads(llvm::Function &F, llvm::DominatorTree &Dominators,
-             const llvm::LoopInfo &Loops, Workspace &Space);
 
 } // namespace polycover
 

@@ -24,32 +24,35 @@ struct Shape {
   /// 0 stands for a size that is not constant.
   SmallVector<uint64_t, 2> Sizes;
   uint64_t ElementSize = 0;
-  /// The bytes of an element that belong to a field.
-  SmallVector<ByteRange> Fields;
+  const DIType *ElementType = nullptr;
+  /// The bits of an element that belong to a field.
+  SmallVector<BitRange> Fields;
+  bool HasBitFields = false;
   bool IsFlexible = false;
   bool MayHidePadding = false;
 };
 } // namespace
 
-static void addField(SmallVectorImpl<ByteRange> &Fields, ByteRange Bytes) {
-  if (!Fields.empty() && Fields.back().End == Bytes.Begin)
-    Fields.back().End = Bytes.End;
+static void addField(SmallVectorImpl<BitRange> &Fields, BitRange Bits) {
+  if (!Fields.empty() && Fields.back().End == Bits.Begin)
+    Fields.back().End = Bits.End;
   else
-    Fields.push_back(Bytes);
+    Fields.push_back(Bits);
 }
 
-/// Adds the fields of the array \p Part, which takes up \p Bytes.
-static void addFields(SmallVectorImpl<ByteRange> &Fields, const Shape &Part,
-                      ByteRange Bytes) {
+/// Adds the fields of the array \p Part, which takes up \p Bits.
+static void addFields(SmallVectorImpl<BitRange> &Fields, const Shape &Part,
+                      BitRange Bits) {
+  uint64_t Stride = 8 * Part.ElementSize;
   bool IsDense = Part.Fields.size() == 1 && Part.Fields[0].Begin == 0 &&
-                 Part.Fields[0].End == Part.ElementSize;
-  if (Part.Fields.empty() || Part.ElementSize == 0)
+                 Part.Fields[0].End == Stride;
+  if (Part.Fields.empty() || Stride == 0)
     return;
-  for (; Bytes.Begin < Bytes.End; Bytes.Begin += Part.ElementSize) {
+  for (; Bits.Begin < Bits.End; Bits.Begin += Stride) {
     if (IsDense || Fields.size() > MaxFieldRuns)
-      return addField(Fields, Bytes);
-    for (ByteRange Field : Part.Fields)
-      addField(Fields, {Bytes.Begin + Field.Begin, Bytes.Begin + Field.End});
+      return addField(Fields, Bits);
+    for (BitRange Field : Part.Fields)
+      addField(Fields, {Bits.Begin + Field.Begin, Bits.Begin + Field.End});
   }
 }
 
@@ -86,27 +89,34 @@ static Shape shapeOf(const DIType *Type, const Triple &Target,
   }
 
   Result.ElementSize = Type->getSizeInBits() / 8;
+  Result.ElementType = Type;
   if (!is_contained({dwarf::DW_TAG_structure_type, dwarf::DW_TAG_class_type,
                      dwarf::DW_TAG_union_type},
                     Type->getTag())) {
     bool IsExtended = Target.isX86() && Type->getName() == "long double" &&
                       Result.ElementSize > 10;
-    Result.Fields.push_back({0, IsExtended ? 10 : Result.ElementSize});
+    Result.Fields.push_back({0, IsExtended ? 80 : 8 * Result.ElementSize});
     return Result;
   }
   for (const DIDerivedType *Field : fieldsOf(Type)) {
     uint64_t Bit = Field->getOffsetInBits();
-    ByteRange Bytes{Bit / 8, divideCeil(Bit + Field->getSizeInBits(), 8)};
+    BitRange Bits{Bit, Bit + Field->getSizeInBits()};
     if (Field->isBitField()) {
-      addField(Result.Fields, Bytes);
+      Result.HasBitFields = true;
+      if (!Field->getName().empty())
+        addField(Result.Fields, Bits);
       continue;
     }
     Shape Part = shapeOf(Field->getBaseType(), Target, Depth + 1);
     if (Field->getTag() == dwarf::DW_TAG_inheritance ||
-        (Bytes.Begin == Bytes.End && Part.Sizes.empty()))
-      Bytes.End = Bytes.Begin + Part.ElementSize;
+        (Bits.Begin == Bits.End && Part.Sizes.empty()))
+      Bits.End = Bits.Begin + 8 * Part.ElementSize;
+    Result.HasBitFields |= Part.HasBitFields;
+    Result.MayHidePadding |=
+        Part.MayHidePadding || (Type->getTag() == dwarf::DW_TAG_union_type &&
+                                Bits.End < Type->getSizeInBits());
     Result.IsFlexible = Part.IsFlexible || is_contained(Part.Sizes, 0U);
-    addFields(Result.Fields, Part, Bytes);
+    addFields(Result.Fields, Part, Bits);
   }
   return Result;
 }
@@ -126,7 +136,7 @@ static Shape shapeOf(Type *Ty, const DataLayout &Layout) {
     return shapeOf(Struct->getElementType(0), Layout);
   Result.ElementSize = Layout.getTypeAllocSize(Ty);
   if (!Struct) {
-    Result.Fields.push_back({0, Layout.getTypeStoreSize(Ty)});
+    Result.Fields.push_back({0, Layout.getTypeStoreSizeInBits(Ty)});
     return Result;
   }
   for (auto [Index, Field] : enumerate(Struct->elements())) {
@@ -139,10 +149,11 @@ static Shape shapeOf(Type *Ty, const DataLayout &Layout) {
     Result.MayHidePadding |=
         Part.MayHidePadding ||
         (Index && Field->isArrayTy() && Part.ElementSize == 1);
-    uint64_t Begin = Layout.getStructLayout(Struct)->getElementOffset(Index);
+    uint64_t Begin =
+        Layout.getStructLayout(Struct)->getElementOffsetInBits(Index);
     Result.IsFlexible = Part.IsFlexible || is_contained(Part.Sizes, 0U);
     addFields(Result.Fields, Part,
-              {Begin, Begin + Layout.getTypeAllocSize(Field)});
+              {Begin, Begin + Layout.getTypeAllocSizeInBits(Field)});
   }
   return Result;
 }
@@ -193,15 +204,22 @@ static void setElement(Storage &Result, Shape Element) {
   Result.IsFlexibleStruct =
       Element.IsFlexible && Result.Kind == StorageKind::Heap;
   Result.ElementSize = Result.IsFlexibleStruct ? 1 : Element.ElementSize;
+  Result.ElementType = Element.ElementType;
   sort(Element.Fields,
-       [](ByteRange A, ByteRange B) { return A.Begin < B.Begin; });
-  Element.Fields.push_back({Element.ElementSize, Element.ElementSize});
+       [](BitRange A, BitRange B) { return A.Begin < B.Begin; });
+  Element.Fields.push_back({8 * Element.ElementSize, 8 * Element.ElementSize});
+  Result.Padding.clear();
+  SmallVector<BitRange, 2> Unused;
   uint64_t Next = 0;
-  for (ByteRange Field : Element.Fields) {
+  for (BitRange Field : Element.Fields) {
     if (Next < Field.Begin)
-      Result.Padding.push_back({Next, Field.Begin});
+      Unused.push_back({Next, Field.Begin});
+    if (divideCeil(Next, 8) < Field.Begin / 8)
+      Result.Padding.push_back({divideCeil(Next, 8), Field.Begin / 8});
     Next = std::max(Next, Field.End);
   }
+  if (Element.HasBitFields)
+    Result.PaddingBits = std::move(Unused);
 }
 
 /// Takes the constant sizes at the end of \p Sizes.
@@ -246,7 +264,6 @@ static void describeAlloca(Storage &Result, const AllocaInst &Alloca,
   if (Declared.Sizes.size() <= Allocated.Sizes.size())
     return;
   // Clang multiplies the sizes of a variable-length array from left to right.
-  Result.Padding.clear();
   setElement(Result, Declared);
   for (size_t Left = Declared.Sizes.size() - Allocated.Sizes.size(); Left > 1;
        --Left) {

@@ -17,10 +17,10 @@ using namespace polycover;
 
 Evaluator::Evaluator(const PreparedFunction &F, const Flow &Graph,
                      Complexity &Tangle, Terms &Atoms, const UserSizes &Sizes,
-                     const Value &Root, Allocations Others)
+                     const Value &Root, Purpose Aim)
     : F(F), Graph(Graph), Tangle(Tangle), Atoms(Atoms), Sizes(Sizes),
-      Root(Root), Others(Others), Entry(&F.function().getEntryBlock()),
-      Start(Entry), Context(Atoms.everywhere()) {
+      Root(Root), Aim(Aim), Entry(&F.function().getEntryBlock()), Start(Entry),
+      Context(Atoms.everywhere()) {
   if (!Sizes.assumed().is_null())
     for (const std::string &Name : parameterNames(Sizes.assumed()))
       userSymbol(Name);
@@ -56,7 +56,8 @@ static std::optional<Reading> readingBy(const User &U) {
   const auto *Op = dyn_cast<OverflowingBinaryOperator>(&U);
   unsigned Opcode = Operator::getOpcode(&U);
   if ((Test && Test->isSigned()) || (Op && Op->hasNoSignedWrap()) ||
-      is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, Opcode) ||
+      is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr},
+                   Opcode) ||
       isa<SExtInst, SIToFPInst>(U))
     return Reading::Signed;
   if ((Test && Test->isUnsigned()) ||
@@ -77,7 +78,7 @@ static bool isUsedAsUnsigned(const Value &V) {
   return Reads(Reading::Unsigned) && !Reads(Reading::Signed);
 }
 
-Reading Evaluator::readingOf(const Value &V) {
+Reading polycover::readingOf(const Value &V) {
   if (V.getType()->isIntegerTy(1) || isDeclaredUnsigned(V) ||
       (isa<Argument>(V) && !variableHolding(V) && isUsedAsUnsigned(V)))
     return Reading::Unsigned;
@@ -89,9 +90,14 @@ Reading Evaluator::readingOf(const Value &V) {
   return IsUnsigned ? Reading::Unsigned : Reading::Signed;
 }
 
-Interval Evaluator::rangeOfType(const Value &V) {
+Interval Evaluator::rangeOfType(const Value &V) const {
   unsigned Bits = V.getType()->getIntegerBitWidth();
-  return Evaluator::readingOf(V) == Reading::Signed
+  // A string and its terminator fit in half of the address space.
+  if (const auto *Call = dyn_cast<CallBase>(&V); Call && measuresString(*Call))
+    return {Integer(0), Interval::ofSigned(Bits).High - 1};
+  // A rewriter's constants have 64 bits and a sign.
+  return readingOf(V) == Reading::Signed ||
+                 (Aim == Purpose::Rewrite && Bits == 64)
              ? Interval::ofSigned(Bits)
              : Interval::ofUnsigned(Bits);
 }
@@ -130,7 +136,7 @@ AtomId Evaluator::userSymbol(StringRef Name) {
   const Value *Named = nullptr;
   auto Consider = [&](const Value &V) {
     if (!Named && V.getType()->isIntegerTy() &&
-        !SymbolIds.count({&V, Role::Value}) && spellForIsl(F.nameOf(V)) == Name)
+        !SymbolIds.count({&V, Role::Value}) && F.parameterNameOf(V) == Name)
       Named = &V;
   };
   for_each(F.function().args(), Consider);
@@ -172,9 +178,9 @@ Polynomial Evaluator::fromUser(const isl::pw_aff &Size) {
   for (auto [Index, Name] : enumerate(parameterNames(Size.domain()))) {
     isl::val Fixed = Sizes.fixedValue(Name);
     if (!Fixed.is_null())
-      Renamed = Renamed.gist(isl::manage(isl_set_fix_val(
-          isl_set_universe(Renamed.domain().get_space().release()),
-          isl_dim_param, Index, Fixed.release())));
+      Renamed = Renamed.gist(
+          fixDimension(isl::set::universe(Renamed.domain().get_space()),
+                       isl::dim::param, Index, Fixed));
     Renamed = isl::manage(isl_pw_aff_set_dim_id(
         Renamed.release(), isl_dim_param, Index,
         isl_id_alloc(Atoms.ctx().get(),
@@ -246,7 +252,7 @@ Term Evaluator::unknown(const Value &V) {
   const auto *Arg = dyn_cast<Argument>(&V);
   if (&V == &Root || isa<AllocaInst>(V) || (Arg && Arg->hasNonNullAttr()) ||
       (Global && !Global->hasExternalWeakLinkage()) ||
-      (Others == Allocations::Succeed && allocationBy(V)))
+      (Aim == Purpose::Check && allocationBy(V)))
     Range.Low = Integer(1);
   return term(Polynomial::atom(symbolFor(V, Role::Value, scopeOf(V), Range)));
 }
@@ -262,9 +268,41 @@ Term Evaluator::unknownResult(const Instruction &I, const Term &Left,
   auto [Found, IsNew] = Results.try_emplace(
       {I.getOpcode(), bitsOf(I), Left.Value, Right.Value, Scope});
   if (IsNew)
-    Found->second = Atoms.addSymbol(
-        {Atom::Symbol, Range, 0, Scope, &I, {}, {}, {Left.Value, Right.Value}});
+    Found->second = Atoms.addSymbol({Atom::Symbol,
+                                     Range,
+                                     0,
+                                     Scope,
+                                     &I,
+                                     {},
+                                     {},
+                                     nullptr,
+                                     {Left.Value, Right.Value}});
+  else if (I.getOpcode() == Instruction::Shl)
+    Atoms.narrow(Found->second, Range);
   return term(Polynomial::atom(Found->second));
+}
+
+SmallVector<isl::set> Evaluator::divisionsByZero() {
+  SmallVector<isl::set> Traps;
+  for (AtomId Id : to_vector(make_second_range(Results)))
+    if (const Instruction *Division = divisionOf(Atoms[Id]);
+        Division && Known.Values.contains(Division) &&
+        Atoms.rangeOf(Atoms[Id].Operands[1]).contains(Interval()))
+      Traps.push_back(inFirstIteration(Atoms.whereZero(Atoms[Id].Operands[1]),
+                                       Division->getParent()));
+  return Traps;
+}
+
+/// { Point[] }: where \p At runs, at \p Points, in the first iteration of each
+/// loop around it.
+isl::set Evaluator::inFirstIteration(isl::set Points, Block At) {
+  Points = Points.intersect(pointsOf(At));
+  for (const Loop *L = Graph.loopOf(At); L; L = L->getParentLoop()) {
+    Points = Points.intersect(Atoms.whereZero(Terms::counter(depthOf(L) - 1)));
+    if (const Stride *By = strideOf(L))
+      Points = forSome(Points, By->IsReal);
+  }
+  return inAnyIteration(Points);
 }
 
 void Evaluator::focus(Block NewStart, const isl::set &Given) {
@@ -303,8 +341,10 @@ isl::set Evaluator::possibleValues(Symbols &Chosen, const Loop *Scope,
     isl::set Range = Atoms.rangesOf(Chosen[Next]);
     if (Tangle.isAmple() && !Atoms[Chosen[Next]].Factors.empty())
       Range = Range.intersect(Atoms.signOf(Chosen[Next]));
+    if (!Strides.empty())
+      Range = Range.intersect(factsOfDivision(Chosen[Next]));
     Possible = Possible.intersect(Range);
-    if (!Atoms[Chosen[Next]].Factors.empty())
+    if (!Atoms[Chosen[Next]].Factors.empty() || !Strides.empty())
       Include(Terms::symbolsOf(Range));
     for (auto [Index, Each] : enumerate(Known.Facts))
       if (Each.Scope == Scope && !IsUsed[Index] &&
@@ -321,6 +361,11 @@ isl::set Evaluator::withRanges(const isl::set &Points) const {
   return Points.intersect(Atoms.rangesOf(Terms::symbolsOf(Points)));
 }
 
+bool Evaluator::isImpossible(const isl::set &Points) const {
+  return isEmpty(Points) ||
+         (!Guards.is_null() && isEmpty(Points.intersect(Guards)));
+}
+
 /// Whether \p X lies in \p Range whenever \p At runs, as far as is known yet.
 bool Evaluator::takeToLieIn(const Term &X, const Interval &Range,
                             Guess::Site Where, Block At) {
@@ -331,7 +376,7 @@ bool Evaluator::takeToLieIn(const Term &X, const Interval &Range,
   if (!Graph.loopOf(At) && X.Value.isAffine()) {
     isl::set Outside =
         withRanges(Atoms.whereOutside(X.Value, Range).intersect(Context));
-    return isEmpty(Outside) || isEmpty(Outside.intersect(knownAt(At)));
+    return isEmpty(Outside) || isImpossible(Outside.intersect(knownAt(At)));
   }
   if (Restarts >= MaxRestarts || Refuted.count(Where))
     return false;
@@ -354,7 +399,11 @@ bool Evaluator::confirmGuesses(function_ref<bool(const Guess &)> Prove) {
     isl::set Outside = Atoms.whereOutside(
         Atoms.linearize(Next.Value, Graph.loopOf(Next.Block)), Next.Range);
     Outside = Outside.intersect(pointsOf(Next.Block)).intersect(Context);
-    if (isEmpty(withRanges(Outside)) ||
+    for (const Loop *L = Graph.loopOf(Next.Block); L; L = L->getParentLoop())
+      if (const Stride *By = strideOf(L))
+        Outside = Outside.intersect(
+            whereMayBeReal(Terms::counter(depthOf(L) - 1), *By));
+    if (isImpossible(withRanges(Outside)) ||
         (!Next.Value.isAffine() && Prove(Next))) {
       Proved.insert(std::move(Key));
     } else {

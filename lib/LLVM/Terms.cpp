@@ -11,6 +11,18 @@
 using namespace llvm;
 using namespace polycover;
 
+const Instruction *polycover::divisionOf(const Atom &Symbol) {
+  const auto *I = dyn_cast_or_null<Instruction>(Symbol.Origin);
+  return I && I->isIntDivRem() && !Symbol.Operands.empty() &&
+                 all_of(Symbol.Operands, std::mem_fn(&Polynomial::isAffine))
+             ? I
+             : nullptr;
+}
+
+bool polycover::isRemainder(const Instruction &I) {
+  return is_contained({Instruction::SRem, Instruction::URem}, I.getOpcode());
+}
+
 Terms::Terms(isl::ctx Ctx, unsigned DeepestNest)
     : Lane(DeepestNest), Space(Ctx, 0, DeepestNest + 1),
       Everywhere(isl::set::universe(Space)) {

@@ -29,6 +29,7 @@
 #include <map>
 
 namespace llvm {
+class Instruction;
 class Loop;
 class Value;
 } // namespace llvm
@@ -53,6 +54,9 @@ struct Atom {
   /// If it says how a loop ends, the symbols that decide it.
   Symbols Causes;
 
+  /// What it stands for, if its origin does not tell.
+  const char *Meaning = nullptr;
+
   /// If it is the result of Origin, which is not affine, the two operands.
   llvm::SmallVector<Polynomial, 0> Operands;
 
@@ -60,6 +64,10 @@ struct Atom {
   isl::pw_aff Value;
   Symbols Mentioned;
 };
+
+/// The division of affine operands that \p Symbol is the result of, or null.
+const llvm::Instruction *divisionOf(const Atom &Symbol);
+bool isRemainder(const llvm::Instruction &I);
 
 class Terms {
 public:
@@ -76,6 +84,9 @@ public:
   }
   AtomId addSymbol(Atom Symbol);
   void narrow(AtomId Symbol, const Interval &Range);
+  void widenCounter(unsigned Dimension, const Interval &Range) {
+    Atoms[Dimension].Range = Range;
+  }
   void setCauses(AtomId Symbol, Symbols Causes);
 
   /// The name of a symbol's parameter, which no source name can be.
@@ -155,6 +166,11 @@ isl::set forAll(const isl::set &Set, llvm::ArrayRef<AtomId> Chosen,
 /// \p Set with \p Count dimensions: the last ones are projected out, or free
 /// ones are added.
 isl::set resized(const isl::set &Set, unsigned Count);
+
+/// \p Points with all but its first \p Depth dimensions left free.
+inline isl::set inAnyIteration(const isl::set &Points, unsigned Depth = 0) {
+  return resized(resized(Points, Depth), numDims(Points));
+}
 
 /// A pattern in the sense of Relation: \p Set, with a new leading parameter
 /// added to each of its last \p Count dimensions.

@@ -5,16 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Uses.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace polycover;
 
-static Touch anywhere(const Instruction &I, AccessKind Kind) {
+Touch polycover::anywhere(const Instruction &I, AccessKind Kind) {
   return {&I, Kind, nullptr, std::nullopt, mayTouch(I, Kind)};
 }
 
@@ -150,129 +148,4 @@ ArrayUses UseFinder::usesOf(const Value &Root, const Function &F) {
         Work.push_back(U.getUser());
     }
   return Uses;
-}
-
-/// What \p I may do to memory. A touch without a pointer can be anywhere.
-SmallVector<Touch, 2> UseFinder::possibleTouches(const Instruction &I) {
-  if (auto Known = knownTouches(I))
-    return std::move(*Known);
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return {};
-  const Function *Callee = Space.definitionOf(*Call);
-  MemoryEffects Effects = Call->getMemoryEffects();
-  if (Callee && !Space.behaviourOf(*Callee).TouchesOtherMemory)
-    Effects &= MemoryEffects::argMemOnly();
-  SmallVector<Touch, 2> Touches;
-  auto Add = [&](ModRefInfo Does, const Value *Pointer) {
-    if (isRefSet(Does))
-      Touches.push_back({&I, AccessKind::Read, Pointer});
-    if (isModSet(Does))
-      Touches.push_back({&I, AccessKind::Write, Pointer});
-  };
-  Add(Effects.getModRef(IRMemLocation::Other), nullptr);
-  for (const Value *Arg : Call->args())
-    if (Arg->getType()->isPtrOrPtrVectorTy())
-      Add(Effects.getModRef(IRMemLocation::ArgMem),
-          Arg->getType()->isPointerTy() ? Arg : nullptr);
-  return Touches;
-}
-
-namespace {
-/// The instructions that can run after one of some given ones.
-class Aftermath {
-public:
-  void add(const Instruction &I) {
-    const Instruction *&First = Starts[I.getParent()];
-    if (!First || I.comesBefore(First))
-      First = &I;
-    SmallVector<const BasicBlock *> Work{I.getParent()};
-    while (!Work.empty())
-      for (const BasicBlock *Next : successors(Work.pop_back_val()))
-        if (Blocks.insert(Next).second)
-          Work.push_back(Next);
-  }
-
-  bool contains(const Instruction &I) const {
-    const Instruction *First = Starts.lookup(I.getParent());
-    return Blocks.contains(I.getParent()) || (First && First->comesBefore(&I));
-  }
-
-private:
-  DenseMap<const BasicBlock *, const Instruction *> Starts;
-  DenseSet<const BasicBlock *> Blocks;
-};
-
-/// Where a pointer can come from, besides the array and other known objects.
-struct Sources {
-  bool Memory = false, Argument = false, Global = false;
-};
-} // namespace
-
-static Sources sourcesOf(const Value *Pointer, const Value &Root) {
-  if (!Pointer)
-    return {true, true, true};
-  Sources Result;
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  for (const Value *Object : Objects) {
-    if (Object == &Root || isa<ConstantData>(Object) || allocationBy(*Object))
-      continue;
-    if (const auto *G = dyn_cast<GlobalVariable>(Object))
-      Result.Global |= !G->isConstant();
-    else if (!isIdentifiedObject(Object))
-      (isa<Argument>(Object) ? Result.Argument : Result.Memory) = true;
-  }
-  return Result;
-}
-
-void UseFinder::addIndirectTouches(ArrayUses &Uses, const Root &Array,
-                                   const PreparedFunction &F) {
-  const auto *Global = dyn_cast<GlobalVariable>(Array.Pointer);
-  const auto *Arg = dyn_cast<Argument>(Array.Pointer);
-  if (Global && Global->isConstant())
-    return;
-  bool HasOtherNames = Global || (Arg && !isIdentifiedObject(Arg));
-  if (!HasOtherNames && Uses.Escapes.empty())
-    return;
-  Aftermath Readable, Writable;
-  for (const Escape &Way : Uses.Escapes) {
-    Readable.add(*Way.At);
-    if (Way.Allows == AccessKind::Write)
-      Writable.add(*Way.At);
-  }
-
-  bool IsWritten = Uses.isWritten();
-  auto CanName = [&](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    const Function *Callee = Call ? Space.definitionOf(*Call) : nullptr;
-    return IsWritten ||
-           (Callee && Space.reaches(*Callee, Space.originalOf(*Global)));
-  };
-  for (const Instruction &I : instructions(F.function())) {
-    if (!I.mayReadOrWriteMemory() || F.isPhantom(I) ||
-        !(Readable.contains(I) || Global || (HasOtherNames && IsWritten)))
-      continue;
-    bool Reads = false, ReadsByName = false, Writes = false;
-    for (const Touch &Each : possibleTouches(I)) {
-      Sources From = sourcesOf(Each.Pointer, *Array.Pointer);
-      if (Each.Kind == AccessKind::Write)
-        Writes |= (From.Memory && Writable.contains(I)) ||
-                  (Global && !Each.Pointer && CanName(I));
-      else if (From.Memory)
-        Reads = true;
-      else
-        ReadsByName |= HasOtherNames && (From.Argument || (Arg && From.Global));
-    }
-    if (Reads || ReadsByName) {
-      Uses.Touches.push_back(anywhere(I, AccessKind::Read));
-      Uses.Touches.back().IsByOtherName = !Reads;
-    }
-    if (Writes) {
-      Uses.Touches.push_back(anywhere(I, AccessKind::Write));
-      if (Writable.contains(I))
-        Uses.Touches.back().Doubt += ", since its address was given away at " +
-                                     describe(*Uses.Escapes.front().At);
-    }
-  }
 }

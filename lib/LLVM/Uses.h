@@ -20,6 +20,8 @@ struct Escape {
   const llvm::Instruction *At = nullptr;
   /// The most that can then be done to it.
   AccessKind Allows = AccessKind::Write;
+  /// Whether the instruction itself can already do that.
+  bool IsImmediate = false;
 };
 
 struct ArrayUses {
@@ -35,6 +37,9 @@ struct ArrayUses {
 
   bool isWritten() const;
 };
+
+/// A possible touch of any part of an array.
+Touch anywhere(const llvm::Instruction &I, AccessKind Kind);
 
 class UseFinder {
 public:
@@ -60,7 +65,8 @@ private:
   /// These return whether the user's result may point into the array.
   bool visit(const llvm::Use &U, ArrayUses &Uses);
   bool visitCall(const llvm::Use &U, ArrayUses &Uses);
-  llvm::SmallVector<Touch, 2> possibleTouches(const llvm::Instruction &I);
+  llvm::SmallVector<Escape> waysOut(const Escape &Way,
+                                    const PreparedFunction &F);
 
   Workspace &Space;
   Trust Level;

@@ -8,6 +8,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -25,6 +26,12 @@ std::string polycover::pathOf(const DIFile *File, const DICompileUnit *Unit) {
       (!Unit || Unit->getDirectory() != File->getDirectory()))
     sys::path::make_absolute(File->getDirectory(), Path);
   return Path.str().str();
+}
+
+std::string polycover::fileOf(const Function &F) {
+  const DISubprogram *Info = F.getSubprogram();
+  return Info ? pathOf(Info->getFile(), Info->getUnit())
+              : F.getParent()->getSourceFileName();
 }
 
 const DIType *polycover::plainType(const DIType *Type) {
@@ -75,7 +82,8 @@ static const DIType *scalarAt(const DIType *Type, uint64_t Offset,
     if (const DIType *Found =
             scalarAt(Field->getBaseType(), Offset - Field->getOffsetInBits(),
                      Rest, Depth + 1)) {
-      StringRef Name = Field->getName();
+      // All bit-fields of a word are loaded together.
+      StringRef Name = Field->isBitField() ? "bit_fields" : Field->getName();
       if (!Name.empty() && !Name.starts_with("_"))
         Path += ("." + Name).str();
       Path += Rest;
@@ -169,6 +177,19 @@ std::optional<Variable> polycover::variableAt(const Value &Address) {
 
 static std::optional<Variable> holder(const Value &V, unsigned Hops);
 
+/// `rows[]`, for any element of the table of pointers at \p Table.
+static std::optional<Variable> elementOf(const Value &Table, unsigned Hops) {
+  std::optional<Variable> Whole = variableAt(Table);
+  if (!Whole)
+    Whole = holder(Table, Hops + 1);
+  if (!Whole)
+    return std::nullopt;
+  const auto *Array = dyn_cast_or_null<DICompositeType>(plainType(Whole->Type));
+  Whole->Type = Array ? Array->getBaseType() : pointeeType(Whole->Type);
+  Whole->Name += "[]";
+  return pointeeType(Whole->Type) ? Whole : std::nullopt;
+}
+
 /// The variable or field that \p Access loads or stores.
 static std::optional<Variable> accessedVariable(const Instruction &Access,
                                                 unsigned Hops) {
@@ -180,6 +201,8 @@ static std::optional<Variable> accessedVariable(const Instruction &Access,
   uint64_t Bit = Offset.getLimitedValue(UINT32_MAX) * 8;
   if (std::optional<Variable> Whole = variableAt(*Base))
     return partOf(*Whole, Bit);
+  if (const auto *Indexed = dyn_cast<GEPOperator>(Base); Indexed && Bit == 0)
+    return elementOf(*Indexed->getPointerOperand(), Hops);
   std::optional<Variable> Pointer = holder(*Base, Hops + 1);
   if (!Pointer)
     return std::nullopt;

@@ -25,6 +25,9 @@ struct Variable {
 /// compiled.
 std::string pathOf(const llvm::DIFile *File, const llvm::DICompileUnit *Unit);
 
+/// The file in which \p F is defined.
+std::string fileOf(const llvm::Function &F);
+
 /// \p Type without typedefs and qualifiers; null for `void`.
 const llvm::DIType *plainType(const llvm::DIType *Type);
 

@@ -46,12 +46,15 @@ bool Witnesses::isInput(const LoadInst &Load) {
   });
 }
 
+bool Witnesses::isSize(const Value &V) const {
+  return any_of(Runs.Parameters,
+                [&](AtomId Id) { return Eval.terms()[Id].Origin == &V; });
+}
+
 bool Witnesses::dependsOnInputAlone(const Value &V, unsigned Depth) {
   if (isa<ConstantData>(V))
     return !isa<UndefValue>(V);
-  if (Depth > 0 && any_of(Runs.Parameters, [&](AtomId Id) {
-        return Eval.terms()[Id].Origin == &V;
-      }))
+  if (Depth > 0 && isSize(V))
     return false;
   if (isa<Argument>(V))
     return Depth == 0 || !V.getType()->isIntegerTy();
@@ -67,7 +70,11 @@ bool Witnesses::dependsOnInputAlone(const Value &V, unsigned Depth) {
   const auto *Call = dyn_cast<CallBase>(I);
   if (!Call)
     return all_of(I->operands(), IsInput);
-  // A function without a body may return anything, unless it is a known one.
+  // A function without a body may return anything, unless it is a known one or
+  // is given only sizes, which it may be there to check.
+  if (!Call->arg_empty() && !isSize(V) &&
+      all_of(Call->args(), [&](const Value *Arg) { return isSize(*Arg); }))
+    return false;
   const Workspace &Space = Eval.function().workspace();
   LibFunc Known;
   if (!Space.definitionOf(*Call) && !isa<IntrinsicInst>(Call) &&
@@ -121,8 +128,7 @@ isl::set Witnesses::whereExact(AtomId Symbol) {
     Polynomial Value = I.getOpcode() == Instruction::Shl
                            ? Left * Unit
                            : Atoms.floorDiv(Left, Unit, nullptr);
-    if (I.getOpcode() == Instruction::SRem ||
-        I.getOpcode() == Instruction::URem)
+    if (isRemainder(I))
       Value = Left - Value * Unit;
     Exact = Exact.unite(
         Atoms.whereZero(Right - Small)

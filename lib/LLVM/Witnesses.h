@@ -35,6 +35,7 @@ public:
   bool hasExactPoints(AtomId Symbol) const;
 
 private:
+  bool isSize(const llvm::Value &V) const;
   bool dependsOnInputAlone(const llvm::Value &V, unsigned Depth);
   isl::set whereProductIsExact(AtomId Product);
   bool isInput(const llvm::LoadInst &Load);

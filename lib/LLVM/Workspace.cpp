@@ -5,21 +5,23 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workspace.h"
-#include "Library.h"
+
+#include "OpenMP.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/BuildLibCalls.h"
+#include "llvm/Transforms/Utils/GlobalStatus.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace polycover;
 
-Workspace::Workspace(const Module &Source)
-    : LibraryTables(Source.getTargetTriple()), Library(LibraryTables),
-      Scratch("polycover", Source.getContext()) {
+Workspace::Workspace(const Module &Source, Threads Parallel)
+    : Parallel(Parallel), LibraryTables(Source.getTargetTriple()),
+      Library(LibraryTables), Scratch("polycover", Source.getContext()) {
   Scratch.setDataLayout(Source.getDataLayout());
   Scratch.setTargetTriple(Source.getTargetTriple());
 }
@@ -52,6 +54,15 @@ Function &Workspace::declare(const Function &F) {
   return *Copy;
 }
 
+/// A `static` table is often not declared `const`.
+static bool neverChanges(const GlobalVariable &G) {
+  GlobalStatus Status;
+  return G.isConstant() ||
+         (G.hasLocalLinkage() && !G.isExternallyInitialized() &&
+          !GlobalStatus::analyzeGlobal(&G, Status) &&
+          Status.StoredType == GlobalStatus::NotStored);
+}
+
 Value *Workspace::materialize(Value *V) {
   const auto *Global = dyn_cast<GlobalValue>(V);
   if (!Global)
@@ -63,7 +74,7 @@ Value *Workspace::materialize(Value *V) {
     Copy = &declare(*F);
   } else {
     const auto *Variable = dyn_cast<GlobalVariable>(Global);
-    bool IsConstant = Variable && Variable->isConstant();
+    bool IsConstant = Variable && neverChanges(*Variable);
     auto *Declared = new GlobalVariable(
         Scratch, Variable ? Global->getValueType() : Global->getType(),
         IsConstant, GlobalValue::ExternalLinkage, nullptr, Global->getName(),
@@ -73,6 +84,9 @@ Value *Workspace::materialize(Value *V) {
         isa<ConstantData>(Variable->getInitializer()))
       Declared->setInitializer(
           const_cast<Constant *>(Variable->getInitializer()));
+    if (Variable)
+      Declared->setMetadata(LLVMContext::MD_dbg,
+                            Variable->getMetadata(LLVMContext::MD_dbg));
     if (Global->hasExternalWeakLinkage())
       Declared->setLinkage(GlobalValue::ExternalWeakLinkage);
     Copy = Declared;
@@ -162,6 +176,12 @@ void polycover::moveScalarsToRegisters(Function &F) {
   PromoteMemToReg(Scalars, Dominators);
 }
 
+void Workspace::simplify(Function &Copy) const {
+  if (Parallel == Threads::AsOne)
+    callRegions(Copy);
+  moveScalarsToRegisters(Copy);
+}
+
 Function &Workspace::bodyOf(const Function &F) {
   if (Function *Known = Bodies.lookup(&F))
     return *Known;
@@ -170,7 +190,9 @@ Function &Workspace::bodyOf(const Function &F) {
   // Inlining would spend time on turning these into metadata.
   for (Argument &Arg : Body.args())
     Arg.removeAttr(Attribute::NoAlias);
-  moveScalarsToRegisters(Body);
+  if (Parallel == Threads::AsOne && isParallelRegion(F))
+    takeAllIterations(Body);
+  simplify(Body);
   Bodies[&F] = &Body;
   return Body;
 }
@@ -193,41 +215,71 @@ const GlobalVariable &Workspace::originalOf(const GlobalVariable &G) const {
   return *(Original ? Original : &G);
 }
 
-static bool isOwnOrArgumentMemory(const Value *Pointer) {
-  const Value *Object = getUnderlyingObjectAggressive(Pointer);
-  const auto *Global = dyn_cast<GlobalVariable>(Object);
-  return isa<AllocaInst, Argument>(Object) || allocationBy(*Object) ||
-         (Global && Global->isConstant());
+SmallVector<Touch, 2> Workspace::possibleTouches(const Instruction &I) {
+  if (auto Known = knownTouches(I))
+    return std::move(*Known);
+  const auto *Call = dyn_cast<CallBase>(&I);
+  MemoryEffects Effects =
+      Call ? Call->getMemoryEffects() : MemoryEffects::unknown();
+  if (const Function *Callee = Call ? definitionOf(*Call) : nullptr)
+    Effects &= behaviourOf(*Callee).Effects;
+  SmallVector<Touch, 2> Touches;
+  auto Add = [&](ModRefInfo Does, const Value *Pointer) {
+    if (isRefSet(Does))
+      Touches.push_back({&I, AccessKind::Read, Pointer});
+    if (isModSet(Does))
+      Touches.push_back({&I, AccessKind::Write, Pointer});
+  };
+  Add(Effects.getModRef(IRMemLocation::Other), nullptr);
+  if (Call)
+    for (const Use &Arg : Call->args())
+      if (Arg->getType()->isPtrOrPtrVectorTy())
+        Add(Call->isByValArgument(Arg.getOperandNo())
+                ? ModRefInfo::Ref
+                : Effects.getModRef(IRMemLocation::ArgMem),
+            Arg->getType()->isPointerTy() ? Arg.get() : nullptr);
+  return Touches;
+}
+
+/// What \p Each means to the caller of the function that it is in.
+static MemoryEffects effectOf(const Touch &Each) {
+  ModRefInfo Does =
+      Each.Kind == AccessKind::Write ? ModRefInfo::Mod : ModRefInfo::Ref;
+  const Value *Object =
+      Each.Pointer ? getUnderlyingObjectAggressive(Each.Pointer) : nullptr;
+  const auto *Global = dyn_cast_or_null<GlobalVariable>(Object);
+  if (isa_and_nonnull<Argument>(Object))
+    return MemoryEffects::argMemOnly(Does);
+  if (Object && (isa<AllocaInst>(Object) || allocationBy(*Object) ||
+                 (Global && Global->isConstant())))
+    return MemoryEffects::none();
+  return MemoryEffects(Does);
 }
 
 Behaviour Workspace::behaviourOf(const Function &F) {
   // This answer stands while a recursive call is looked at.
-  auto [Known, IsNew] = Behaviours.try_emplace(&F, Behaviour{false, true});
+  auto [Known, IsNew] =
+      Behaviours.try_emplace(&F, Behaviour{false, MemoryEffects::unknown()});
   if (!IsNew)
     return Known->second;
   Behaviour Result;
   for (const Instruction &I : instructions(bodyOf(F))) {
+    // Other threads may have their turn.
+    if (I.isAtomic())
+      Result.Effects = MemoryEffects::unknown();
+    if (I.mayReadOrWriteMemory() && Result.Effects != MemoryEffects::unknown())
+      for (const Touch &Each : possibleTouches(I))
+        Result.Effects |= effectOf(Each);
     const auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call) {
-      const Value *Pointer = getLoadStorePointerOperand(&I);
-      if (I.mayReadOrWriteMemory())
-        Result.TouchesOtherMemory |=
-            !Pointer || !isOwnOrArgumentMemory(Pointer);
+    if (!Call)
       continue;
-    }
     Result.Allocates |= allocationBy(I) || isCallTo(*Call, "posix_memalign");
     Result.MayAbort |= Call->doesNotReturn();
     if (const Function *Callee = definitionOf(*Call)) {
       Behaviour Inner = behaviourOf(*Callee);
       Result.Allocates |= Inner.Allocates;
       Result.MayAbort |= Inner.MayAbort;
-      Result.TouchesOtherMemory |= Inner.TouchesOtherMemory;
-    } else if (!Call->onlyAccessesInaccessibleMemOrArgMem()) {
-      Result.TouchesOtherMemory |= !knownTouches(I);
     }
-    Result.TouchesOtherMemory |= any_of(Call->args(), [](const Value *Arg) {
-      return Arg->getType()->isPointerTy() && !isOwnOrArgumentMemory(Arg);
-    });
   }
   Behaviours[&F] = Result;
   return Result;

@@ -8,6 +8,7 @@
 #define POLYCOVER_LIB_LLVM_WORKSPACE_H
 
 #include "Declarators.h"
+#include "Library.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -20,10 +21,13 @@ namespace polycover {
 struct Behaviour {
   /// It may return memory that it allocates, or store its address.
   bool Allocates = false;
-  /// It may access memory that is neither its own nor its arguments'.
-  bool TouchesOtherMemory = false;
+  /// What it may do to memory that is not its own.
+  llvm::MemoryEffects Effects = llvm::MemoryEffects::none();
   bool MayAbort = false;
 };
+
+/// Whether the copies run OpenMP's parallel regions themselves.
+enum class Threads { AsOne, AsWritten };
 
 /// Holds the copies that are changed in place of a module's functions. The
 /// module's globals appear in it as declarations.
@@ -31,7 +35,7 @@ class Workspace final : private llvm::ValueMaterializer {
 public:
   using CopyMap = llvm::DenseMap<const llvm::Value *, llvm::Value *>;
 
-  explicit Workspace(const llvm::Module &Source);
+  Workspace(const llvm::Module &Source, Threads Parallel);
 
   /// Whether a copy of \p F would mean the same.
   static bool canCopy(const llvm::Function &F);
@@ -39,7 +43,11 @@ public:
   /// A new copy of \p F with its variables, and the copy of each of its values.
   llvm::Function &copy(const llvm::Function &F, CopyMap &Copies);
 
-  /// A shared copy of \p F, with its scalars in registers and no variables.
+  /// Turns the scalar variables of \p Copy into registers, and its parallel
+  /// regions into calls.
+  void simplify(llvm::Function &Copy) const;
+
+  /// A shared copy of \p F, simplified and without variables.
   llvm::Function &bodyOf(const llvm::Function &F);
 
   /// The instructions in bodyOf(\p F).
@@ -51,6 +59,10 @@ public:
   const llvm::GlobalVariable &originalOf(const llvm::GlobalVariable &G) const;
 
   Behaviour behaviourOf(const llvm::Function &F);
+
+  /// What \p I, in a copy, may do to memory. A touch without a pointer can be
+  /// anywhere.
+  llvm::SmallVector<Touch, 2> possibleTouches(const llvm::Instruction &I);
 
   /// Whether \p F or what it calls names \p G. Both are the source module's.
   bool reaches(const llvm::Function &F, const llvm::GlobalVariable &G);
@@ -64,6 +76,7 @@ private:
   llvm::Function &declare(const llvm::Function &F);
   llvm::Function &copyCode(const llvm::Function &F, CopyMap &Copies);
 
+  Threads Parallel;
   llvm::TargetLibraryInfoImpl LibraryTables;
   llvm::TargetLibraryInfo Library;
   llvm::Module Scratch;

@@ -8,6 +8,7 @@
 #include "polycover/Support/Isl.h"
 #include "polycover/Support/IslParse.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -38,7 +39,11 @@ static Expected<std::vector<isl::pw_aff>> parseShape(isl::ctx Ctx,
                                                      StringRef Text) {
   std::vector<isl::pw_aff> Shape;
   for (StringRef Part : splitSizes(Text)) {
-    Expected<isl::pw_aff> Size = parseSize(Ctx, Part);
+    // The parameter for `img->w` and for `img.w` is `img_w`.
+    std::string Spelled = Part.str();
+    for (Regex Member("(->|\\.)([A-Za-z_])"); Member.match(Spelled);)
+      Spelled = Member.sub("_\\2", Spelled);
+    Expected<isl::pw_aff> Size = parseSize(Ctx, Spelled);
     if (!Size)
       return createStringError(toString(Size.takeError()) +
                                (Part.contains('*')

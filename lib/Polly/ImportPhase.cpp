@@ -14,6 +14,7 @@
 #include "Detection.h"
 #include "polly/JSONExporter.h"
 #include "polycover/JSCoP/Importer.h"
+#include "polycover/Support/Files.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -75,8 +76,7 @@ Expected<JSCoPFile> JSCoPFile::read(StringRef Path) {
   if (Error Problem = importJSCoP(Ctx, **File, UserSizes()).takeError())
     return Problem;
 
-  StringRef Text = (*File)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
+  StringRef Text = withoutByteOrderMark((*File)->getBuffer());
   Expected<json::Value> Root = json::parse(Text);
   if (!Root)
     return createFileError(Path, Root.takeError());

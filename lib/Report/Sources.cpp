@@ -45,7 +45,8 @@ Sources::splitLine(const Location &Loc) {
   Line = Line.split('\n').first.rtrim();
   size_t Split = std::min<size_t>(std::max(Loc.Column, 1U) - 1, Line.size());
   StringRef Before = Line.take_front(Split), After = Line.drop_front(Split);
-  (Before.empty() ? After : Before).consume_front("\xEF\xBB\xBF");
+  StringRef &First = Before.empty() ? After : Before;
+  First = withoutByteOrderMark(First);
   return std::pair(Before, After);
 }
 

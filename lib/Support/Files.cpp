@@ -44,3 +44,8 @@ Expected<std::string> polycover::readStream(fs::file_t Stream) {
     Text.append(Chunk, *Size);
   }
 }
+
+StringRef polycover::withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}

@@ -117,6 +117,38 @@ Expected<isl::map> polycover::parseMap(isl::ctx Ctx, StringRef Text) {
   return Map;
 }
 
+/// To isl, `n / 2` has no value for an odd `n`. A size rounds down, as in C.
+static std::string withRoundedQuotients(StringRef Text) {
+  struct Parenthesis {
+    size_t TermStart = 0;
+    bool IsRounded = false;
+  };
+  SmallVector<Parenthesis> Open(1);
+  std::string Result;
+  while (!Text.empty()) {
+    StringRef Before = StringRef(Result).rtrim();
+    bool Rounds = Open.back().IsRounded || Before.ends_with("floor") ||
+                  Before.ends_with("ceil");
+    char Letter = Text.front();
+    Result += Letter;
+    Text = Text.drop_front();
+    if (Letter == '(') {
+      Open.push_back({Result.size(), Rounds});
+    } else if (Letter == ')' && Open.size() > 1) {
+      Open.pop_back();
+    } else if (is_contained({'+', '-', ','}, Letter)) {
+      Open.back().TermStart = Result.size();
+    } else if (Letter == '/' && Text.consume_front("/")) {
+      Result += '/';
+    } else if (Letter == '/' && !Rounds) {
+      StringRef Divisor = Text.ltrim().take_while(isDigit);
+      Text = Text.ltrim().drop_front(Divisor.size());
+      Result.insert(Open.back().TermStart, "floor(") += Divisor.str() + ")";
+    }
+  }
+  return Result;
+}
+
 Expected<isl::pw_aff> polycover::parseSize(isl::ctx Ctx, StringRef Text) {
   auto Refuse = [&] {
     return createStringError("'" + Text.take_front(120) +
@@ -135,15 +167,16 @@ Expected<isl::pw_aff> polycover::parseSize(isl::ctx Ctx, StringRef Text) {
       Names.insert(Name);
     Rest = Rest.drop_front(Name.size());
   }
-  Expected<isl::set> Graph = parseSet(
-      Ctx, "[" + join(Names, ", ") + "] -> { [(" + Text.str() + ")] }");
+  Expected<isl::set> Graph =
+      parseSet(Ctx, "[" + join(Names, ", ") + "] -> { [(" +
+                        withRoundedQuotients(Text) + ")] }");
   if (!Graph) {
     consumeError(Graph.takeError());
     return Refuse();
   }
   Budget Limit(Ctx, DefaultBudget);
   isl::pw_aff Size = isl::manage(isl_set_dim_max(Graph->copy(), 0));
-  if (Limit.failed() || isEmpty(*Graph))
+  if (!allSizes(Ctx).is_subset(Graph->params()).is_true() || Limit.failed())
     return Refuse();
   return Size;
 }

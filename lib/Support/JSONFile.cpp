@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "polycover/Support/JSONFile.h"
+#include "polycover/Support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -73,8 +74,7 @@ Expected<std::unique_ptr<JSONFile>> JSONFile::parse(MemoryBufferRef File) {
   StringRef Bytes = File.getBuffer();
   ArrayRef<char> Raw(Bytes.data(), Bytes.size());
   if (!hasUTF16ByteOrderMark(Raw)) {
-    Bytes.consume_front("\xEF\xBB\xBF");
-    Text = Bytes;
+    Text = withoutByteOrderMark(Bytes);
   } else if (!convertUTF16ToUTF8String(Raw, Text)) {
     return createStringError(Result->Name + ": not valid UTF-16");
   }

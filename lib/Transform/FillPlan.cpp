@@ -162,7 +162,7 @@ private:
     if (Rank == 0 || !Site.CanShrink || isInterrupted(Arr, Fill))
       return Keep(
           "a part of it is still needed, and it cannot be cut into parts here");
-    if (isl_set_is_bounded(Needed.get()) != isl_bool_true)
+    if (!isBounded(Needed))
       return Keep("the part that is still needed depends on a value that is "
                   "not known here");
     // Overlapping boxes are harmless, and fewer than disjoint ones.

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Checks polycover on random C functions against running them.
 
-Each function is checked as source, as -O2 IR and through Polly's phases. It is
-then run at many sizes, those of all witnesses among them, with its accesses
+Each function is checked as source, as -O2 IR and through Polly's phases; those
+with irregular loops, such as tiles of run-time size, as source only. It is then
+run at many sizes, those of all witnesses among them, with its accesses
 recorded. A disagreement fails the run, and so does too large a share of
 undecided programs.
 """
@@ -18,14 +19,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Union
 
-from c_support.generator import Program, generate
+from c_support.generator import Program, generate, generate_irregular
 from c_support.judge import Json, Judge, sizes_to_run
 from c_support.options import argument_parser, batches
 from c_support.oracle import INPUTS, Observation, Recorder, Sizes, llvm_tools, source_of
 from c_support.sets import Sets
 
 # The greatest share of `unknown` among programs that do not branch on data.
-UNKNOWN_LIMITS = {"source": 0.08, "optimized": 0.12, "polly": 0.6}
+UNKNOWN_LIMITS = {"source": 0.08, "optimized": 0.12, "polly": 0.6, "irregular": 0.45}
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Harness:
         source.write_text(source_of(programs))
         flags: list[Union[str, Path]] = ["-w", "-include", INPUTS / "plain.h"]
         command: list[Union[str, Path]] = [self.polycover, "--format=json", "-j1"]
-        if way != "source":
+        if way in ("optimized", "polly"):
             # Transformations add and remove the stores that the other checks are about.
             command += ["--check=coverage,bounds,reads"]
         if way == "optimized":
@@ -116,7 +117,7 @@ class Harness:
                 if doubt := judge.doubt():
                     reason = re.sub(r"\d+|\[.*}", "_", doubt)
                     tally.reasons.setdefault(reason, []).append(program.name)
-                elif way == "source":
+                elif way in ("source", "irregular"):
                     for kind in judge.overlooked():
                         tally.overlooked.setdefault(kind, []).append(program.name)
             judge.close()
@@ -167,10 +168,15 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         ways = options.way or list(UNKNOWN_LIMITS)
-        harness = Harness(options.build.resolve(), Path(folder), ways)
-        for programs in batches(options, generate):
-            harness.run(programs)
-    passed = [summarize(way, tally, options.verbose) for way, tally in harness.tallies.items()]
+        passed = []
+        for make, own in ((generate, set(ways) - {"irregular"}), (generate_irregular, {"irregular"})):
+            chosen = [way for way in ways if way in own]
+            if not chosen:
+                continue
+            harness = Harness(options.build.resolve(), Path(folder), chosen)
+            for programs in batches(options, make):
+                harness.run(programs)
+            passed += [summarize(way, harness.tallies[way], options.verbose) for way in chosen]
     return 0 if all(passed) else 1
 
 

@@ -61,6 +61,23 @@ TEST(Isl, SpellsNamesThatItCanReadBack) {
   }
 }
 
+TEST(Isl, RoundsTheQuotientsOfASizeDown) {
+  IslContext Ctx;
+  for (auto [Text, Meant] : {std::pair("n/2 + 1", "floor(n/2) + 1"),
+                             std::pair("n - n / 2", "ceil(n/2)"),
+                             std::pair("3*n/2", "n + floor(n/2)"),
+                             std::pair("(n + 2)/3*4", "4*floor((n + 2)/3)"),
+                             std::pair("n/2/2", "floor(n/4)"),
+                             std::pair("ceil(n/2 + 1)", "floor((n + 3)/2)"),
+                             std::pair("min(n/2, 8)", "min(floor(n/2), 8)")}) {
+    isl::pw_aff Wanted(Ctx, std::string("[n] -> { [(") + Meant + ")] }");
+    EXPECT_EQ(
+        isl_pw_aff_is_equal(cantFail(parseSize(Ctx, Text)).get(), Wanted.get()),
+        isl_bool_true)
+        << Text;
+  }
+}
+
 TEST(Isl, RefusesTextPastItsLimits) {
   IslContext Ctx;
   auto Repeat = [](const std::string &Part, int Times) {

@@ -6,6 +6,7 @@
 
 #include "Load.h"
 #include "CompilerFlags.h"
+#include "polycover/Support/Files.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
@@ -39,8 +40,7 @@ static ModuleOrError parse(StringRef Path, StringRef Name,
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return errorIn(Name, File.getError().message());
-  StringRef Bytes = (*File)->getBuffer();
-  Bytes.consume_front("\xEF\xBB\xBF");
+  StringRef Bytes = withoutByteOrderMark((*File)->getBuffer());
   SMDiagnostic Problem;
   if (std::unique_ptr<Module> M =
           parseIR(MemoryBufferRef(Bytes, Name), Problem, Context,

@@ -14,6 +14,7 @@
 #include "mlir/Parser/Parser.h"
 #include "polycover/Driver/FrontEnd.h"
 #include "polycover/MLIR/Importer.h"
+#include "polycover/Support/Files.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
@@ -88,8 +89,7 @@ check(const Input &File, const Request &Asked,
   if (!Buffer)
     return createStringError(
         File.Name + ": error: cannot read it: " + Buffer.getError().message());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
+  StringRef Text = withoutByteOrderMark((*Buffer)->getBuffer());
 
   DefaultThreadPool Threads(hardware_concurrency(Asked.Threads));
   mlir::MLIRContext Context(Registry, mlir::MLIRContext::Threading::DISABLED);

@@ -15,6 +15,7 @@
 
 namespace llvm {
 class CallBase;
+class DIType;
 class Function;
 class Instruction;
 class Value;
@@ -51,6 +52,10 @@ struct ByteRange {
   uint64_t Begin = 0, End = 0;
 };
 
+struct BitRange {
+  uint64_t Begin = 0, End = 0;
+};
+
 /// \p Scale times the product of \p Factors, which are unsigned integers.
 struct Product {
   uint64_t Scale = 1;
@@ -78,7 +83,12 @@ struct Storage {
   uint64_t ElementSize = 0;
   /// The bytes of an element that belong to no field, sorted.
   llvm::SmallVector<ByteRange, 2> Padding;
-  /// Without debug information, some bytes cannot be told from padding.
+  /// The element's type in the source, if known.
+  const llvm::DIType *ElementType = nullptr;
+  /// If that has bit-fields, the bits that belong to no field, sorted.
+  std::optional<llvm::SmallVector<BitRange, 2>> PaddingBits;
+  /// Some bytes cannot be told from padding: in a union, or without debug
+  /// information.
   bool MayHidePadding = false;
   /// The storage is one struct that ends in a flexible array. Its elements are
   /// then bytes, and Padding is that of the struct.

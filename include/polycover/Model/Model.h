@@ -113,6 +113,18 @@ struct ByteLayout {
   uint64_t Size = 1;
   /// { [byte] }: the bytes that need no write. Null if there are none.
   isl::set Padding;
+  /// Whether all of this counts bits instead, for the sake of bit-fields.
+  bool CountsBits = false;
+  /// Whether further bytes may need no write, as those of a union's larger
+  /// member. Only an element that is missed as a whole is then a gap.
+  bool MayHidePadding = false;
+};
+
+/// The values of a cell's last subscript that belong to one field of a struct.
+struct Field {
+  /// Such as `pos.x`.
+  std::string Name;
+  uint64_t Begin = 0, End = 0;
 };
 
 /// A view that starts at a byte offset.
@@ -144,6 +156,11 @@ struct Array {
   std::vector<isl::pw_aff> Shape;
   OpenSize Open = OpenSize::Unknown;
   std::optional<ByteLayout> Bytes;
+  /// Whether the elements are bytes only because the size is no multiple of the
+  /// declared type's, as for a header with data behind it.
+  bool IsRawBytes = false;
+  /// For messages; may be empty.
+  std::vector<Field> Fields;
 
   /// { : }: includes all sizes at which the array exists. The analysis removes
   /// those that make a dimension negative or that the user assumes away.
@@ -151,6 +168,10 @@ struct Array {
   /// { : }: if ValidSizes is an overestimate, the sizes that are known to
   /// occur. Witnesses come from these alone. Null if ValidSizes is exact.
   isl::set CertainSizes;
+  /// { : }: if all callers are in view, the arguments that one is known to
+  /// pass. An access that is a fault at others only is not reported. Null for
+  /// all.
+  isl::set PassedSizes;
   /// { : }: the sizes at which the verdict is taken, such as those at which the
   /// array is returned. Null for all.
   isl::set JudgedSizes;

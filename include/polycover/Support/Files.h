@@ -15,6 +15,9 @@ namespace polycover {
 
 inline constexpr uint64_t MaxFileSize = uint64_t(256) << 20;
 
+/// \p Text without the byte-order mark that some editors put before UTF-8.
+llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
+
 // An error from these holds the cause, but not the path.
 
 /// Fails unless \p Path is a regular file of at most MaxFileSize.

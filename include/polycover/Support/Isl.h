@@ -45,6 +45,10 @@ template <typename T> bool isInhabited(const T &Object) {
   return Object.is_empty().is_false();
 }
 
+inline bool isBounded(const isl::set &Set) {
+  return isl_set_is_bounded(Set.get()) == isl_bool_true;
+}
+
 /// The number of dimensions of one kind; 0 after an error.
 template <typename T>
 unsigned numDims(const T &Object, isl::dim Kind = isl::dim::set) {

@@ -24,7 +24,8 @@ inline constexpr unsigned MaxParameters = 256;
 llvm::Expected<isl::set> parseSet(isl::ctx Ctx, llvm::StringRef Text);
 llvm::Expected<isl::map> parseMap(isl::ctx Ctx, llvm::StringRef Text);
 
-/// Reads a size such as `2N + 1`, in which each name is a parameter.
+/// Reads a size such as `2N + 1`, in which each name is a parameter and a
+/// quotient rounds down.
 /// \returns { [size] }
 llvm::Expected<isl::pw_aff> parseSize(isl::ctx Ctx, llvm::StringRef Text);
 

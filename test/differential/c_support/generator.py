@@ -74,6 +74,9 @@ def minus(left: str, right: object) -> str:
 class Generator:
     """Builds one program. Each `by_` method visits the indices from low to high."""
 
+    # Whether loops may have steps that are not constant, or more than one entry.
+    is_irregular = False
+
     def __init__(self, seed: int, storages: tuple[str, ...]) -> None:
         self.random = random.Random(seed)
         self.name = f"f{seed}"
@@ -131,6 +134,9 @@ class Generator:
             ways += [self.by_tiles, self.by_unrolling, self.by_mask, self.by_strides] * 2
             ways += [self.by_halves, self.by_size_branch, self.by_guards, self.by_switch]
             ways += [self.by_break, self.by_grid, self.by_do_while, self.by_narrow_index]
+        if depth > 0 and self.is_irregular:
+            ways += [self.by_tiles_of_m, self.by_blocks_of_m, self.by_chunks] * 6 * (self.rank == 1)
+            ways += [self.by_cursor, self.by_duffs_device, self.by_doubling, self.by_phases] * 3
         if bulk:
             ways += [self.by_bulk] * 2
         if self.allows_data:
@@ -184,18 +190,77 @@ class Generator:
         step = self.slip(size, size + 1, size - 1)
         return block(f"for ({kind} {t} = {low}; {test}; {t} += {step})", body)
 
-    def by_grid(self, low: str, high: str, visit: Visit, _bulk: Bulk, depth: int) -> Lines:
+    def by_grid(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
         size, count = self.pick(2, 4, 5), minus(high, low)
         groups = self.slip(f"({count} + {size - 1}) / {size}", f"{count} / {size}")
+        return self.grid(groups, str(size), low, high, visit)
 
+    def by_tiles_of_m(self, low: str, high: str, visit: Visit, bulk: Bulk, depth: int) -> Lines:
+        kind, t = self.counter()
+        end, size = self.fresh("end"), self.slip("m", "(m - 1)", "(m + 1)")
+        clipped = self.chance(0.5)
+        limit = f"{t} + {size} < {high} ? {t} + {size} : {high}" if clipped else f"{t} + {size}"
+        test = f"{t} < {high}" if self.slip(clipped, not clipped) else f"{t} + m <= {high}"
+        body = [f"{kind} {end} = {limit};"] + self.cover(t, end, visit, bulk, depth)
+        lines = [f"{kind} {t} = {low};"] + block(f"for (; {test}; {t} += m)", body)
+        if not clipped and self.chance(0.7):
+            lines += self.by_loop(t, high, visit, None, 0)
+        return block("if (m > 0)", lines) + block("else", self.by_loop(low, high, visit, None, 0))
+
+    def grid(self, groups: str, size: str, low: str, high: str, visit: Visit) -> Lines:
         def lane(group: str, offset: str) -> Lines:
             index = plus(low, f"{group} * {size} + {offset}")
             return block(self.slip(f"if ({index} < {high})", ""), visit(f"({index})"))
 
         def lanes(group: str) -> Lines:
-            return self.by_loop("0", str(size), lambda offset: lane(group, offset), None, depth)
+            return self.by_loop("0", size, lambda offset: lane(group, offset), None, 0)
 
-        return self.by_loop("0", groups, lanes, None, depth)
+        return self.by_loop("0", groups, lanes, None, 0)
+
+    def by_blocks_of_m(self, low: str, high: str, visit: Visit, _: Bulk, _depth: int) -> Lines:
+        count = minus(high, low)
+        groups = self.slip(f"({count} + m - 1) / m", f"{count} / m")
+        return ["if (m < 1) abort();"] + self.grid(groups, "m", low, high, visit)
+
+    def by_chunks(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
+        count, chunk = minus(high, low), self.fresh("chunk")
+        size = self.slip(f"({count} + m - 1) / m", f"{count} / m")
+        lines = ["if (m < 1) abort();", f"{self.size_type} {chunk} = {size};"]
+        return lines + self.grid("m", chunk, low, high, visit)
+
+    def by_cursor(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
+        """The counter lives in memory."""
+        kind, name = self.counter()
+        at = f"{name}[0]"
+        start = [f"{kind} {name}[1];", f"{at} = {low};"]
+        start += [f"if ({self.size_test()}) {at} = {self.slip(low, plus(low, 1))};"]
+        return start + block(f"while ({at} < {high})", visit(at) + [f"{at}++;"])
+
+    def by_duffs_device(self, low: str, high: str, visit: Visit, _: Bulk, _depth: int) -> Lines:
+        kind, i = self.counter()
+        step = visit(i) + [f"{i}++;"]
+        arms = [*block("", step), "case 2:;", *visit(i), f"{i}++;"]
+        arms += [self.slip("case 1:;", "case 3:;"), *visit(i), f"{i}++;"]
+        loop = block("case 0: do", arms, f"}} while ({i} < {high});")
+        switch = block(f"switch ({minus(high, low)} % 3)", loop)
+        return [f"{kind} {i} = {low};"] + block(self.slip(f"if ({low} < {high})", ""), switch)
+
+    def by_doubling(self, low: str, high: str, visit: Visit, bulk: Bulk, depth: int) -> Lines:
+        length, whole = self.fresh("length"), self.slip(8, 4, 16)
+        part = self.by_loop(plus(low, length), plus(low, f"2 * {length}"), visit, None, depth)
+        stages = block(f"for (int {length} = 1; {length} < {whole}; {length} *= 2)", part)
+        start = visit(low) + stages + self.cover(plus(low, 8), high, visit, bulk, 0)
+        otherwise = block("else", self.by_loop(low, high, visit, None, 0))
+        return block(f"if ({plus(low, 8)} <= {high})", start) + otherwise
+
+    def by_phases(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
+        """The first indices come from a table."""
+        table, phase = self.fresh("table"), self.fresh("phase")
+        order = self.slip("2, 0, 1", "2, 0, 0", "3, 0, 1")
+        kind, i = self.counter()
+        head = f"for ({kind} {i} = {plus(low, f'{table}[{phase}]')}; {i} < {high}; {i} += 3)"
+        lines = [f"{self.pick('static const ', 'static ', '')}int {table}[3] = {{{order}}};"]
+        return lines + block(f"for (int {phase} = 0; {phase} < 3; {phase}++)", block(head, visit(i)))
 
     def by_unrolling(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
         kind, i = self.counter()
@@ -433,6 +498,16 @@ class Generator:
         )
 
 
+class IrregularGenerator(Generator):
+    is_irregular = True
+
+
+STORAGES = ("returned",) * 5 + ("scratch", "local", "local", "global", "parameter")
+
+
 def generate(seed: int) -> Program:
-    storages = ("returned",) * 5 + ("scratch", "local", "local", "global", "parameter")
-    return Generator(seed, storages).program()
+    return Generator(seed, STORAGES).program()
+
+
+def generate_irregular(seed: int) -> Program:
+    return IrregularGenerator(seed, STORAGES).program()

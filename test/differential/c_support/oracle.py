@@ -51,6 +51,8 @@ def source_of(programs: Iterable[Program]) -> str:
 def usual_sizes(program: Program) -> list[Sizes]:
     if program.rank == 2:
         return [(n, m) for n in (*range(7), 8, 9, 17) for m in (*range(6), 8, 9)]
+    if program.features & {"tiles_of_m", "blocks_of_m", "chunks"}:
+        return [(n, m) for n in (*range(14), 17, 24) for m in (*range(6), 8)]
     least = -1 if program.size_type in ("int", "long") else 0
     return [(n, 0) for n in (*range(least, 19), 24, 31, 32, 33, 129, 255, 256, 257, 300)]
 
