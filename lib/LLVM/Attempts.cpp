@@ -50,6 +50,11 @@ static void addObservers(ArrayUses &Uses, const Root &Array,
                               mayTouch(I, AccessKind::Read)});
 }
 
+/// Whether an array may get less than the budget, or nothing.
+static bool isInHaste(const FunctionImport &Shared) {
+  return Shared.OnlyFaults && Shared.Options.Required.empty();
+}
+
 /// \returns the obstacle, if there is one.
 static std::string attempt(const FunctionImport &Shared, const Root &Array,
                            const ArrayUses &Uses, Complexity &Tangle,
@@ -58,6 +63,8 @@ static std::string attempt(const FunctionImport &Shared, const Root &Array,
   // may take time in proportion.
   constexpr uint64_t TouchesPerBudget = 1000;
   uint64_t Share = Tangle.isAmple() ? 1 : 10;
+  if (isInHaste(Shared) && promiseOf(Shared, Array, Uses) != Promise::Kernel)
+    Share *= Tangle.isAmple() ? 8 : 2;
   Budget Limit(Shared.Ctx, SaturatingMultiply<uint64_t>(
                                divideCeil(Shared.Options.Budget, Share),
                                1 + Uses.Touches.size() / TouchesPerBudget));
@@ -74,8 +81,7 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
   const Storage &Declared = Array.Declared;
   ImportedArray Result;
   Result.Model = {Declared.Name, Declared.Loc, Declared.IsFresh};
-  if (Shared.OnlyFaults && Shared.Options.Required.empty() &&
-      !hasExtent(Shared, Array))
+  if (isInHaste(Shared) && !hasExtent(Shared, Array))
     return Result;
   ArrayUses Uses = Shared.Finder.usesOf(*Array.Pointer, Shared.F.function());
   Shared.Finder.addIndirectTouches(Uses, Array, Shared.F);
@@ -91,6 +97,9 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
     addObservers(Uses, Array, Shared.F.function());
 
   std::string Obstacle = Shared.Graph.obstacle().str();
+  if (isInHaste(Shared) &&
+      (!Obstacle.empty() || promiseOf(Shared, Array, Uses) == Promise::None))
+    return Result;
   if (Obstacle.empty() && !Shared.OnlyFaults && Shared.Aim == Purpose::Check)
     Obstacle = hopelessBecause(Shared, Array, Uses);
   bool IsHopeless = !Obstacle.empty() && Shared.Graph.obstacle().empty();

@@ -18,6 +18,7 @@ polycover_add_library(LLVM SOURCES
   HandOn.cpp
   Importer.cpp
   Indirect.cpp
+  Inliner.cpp
   Integers.cpp
   Layout.cpp
   Library.cpp

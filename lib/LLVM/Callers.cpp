@@ -15,6 +15,8 @@ using namespace polycover;
 
 /// How many callers are looked at in all, and how many calls in each.
 static constexpr unsigned MaxCallers = 8, MaxCalls = 16;
+/// The part of the budget that they get together.
+static constexpr uint64_t BudgetShare = 10;
 
 bool polycover::hasKnownCallers(const Function &F) {
   return F.hasLocalLinkage() && !F.use_empty() && !F.hasAddressTaken();
@@ -122,7 +124,8 @@ isl::set CallerSearch::passedTo(const Function &F, const Asked &Arguments) {
 
   isl::set Passed = isl::set::empty(Space);
   for (const Function *Caller : Callers) {
-    if (Caller == &F || !Workspace::canCopy(*Caller) || ++Seen > MaxCallers)
+    if (hasFailed(Shared.Ctx) || Caller == &F || !Workspace::canCopy(*Caller) ||
+        ++Seen > MaxCallers)
       continue;
     for (const auto &[Values, Own] : callsIn(*Caller, F, Arguments)) {
       if (!isInhabited(Values))
@@ -152,7 +155,7 @@ isl::set polycover::passedArguments(const FunctionImport &Shared,
 
   isl::set Passed;
   {
-    Budget Limit(Shared.Ctx, Shared.Options.Budget);
+    Budget Limit(Shared.Ctx, divideCeil(Shared.Options.Budget, BudgetShare));
     Passed = CallerSearch(Shared).passedTo(Shared.F.original(), Arguments);
   }
   Passed = isl::manage(isl_set_move_dims(Passed.release(), isl_dim_param, 0,

@@ -45,13 +45,14 @@ void Complexity::findSizes(const Value &V, unsigned Level) {
   if (isa<LoadInst, CallBase>(V) && !isa<IntrinsicInst>(V))
     Sizes.insert(&V);
   else if (const auto *I = dyn_cast<Instruction>(&V);
-           I && !isa<PHINode>(I) && Level < 8)
+           I && !isa<PHINode>(I) && Level < 12)
     for (const Value *Operand : I->operands())
       findSizes(*Operand, Level + 1);
 }
 
 void Complexity::Tally::add(const Tally &Other) {
   HasData |= Other.HasData;
+  HasArguments |= Other.HasArguments;
   for (const Value *Split : Other.Splits)
     if (!is_contained(Splits, Split))
       Splits.push_back(Split);
@@ -129,7 +130,7 @@ Complexity::Tally Complexity::ofInstruction(const Instruction &I) {
 Complexity::Tally Complexity::ofValue(const Value &V) {
   const auto *I = dyn_cast<Instruction>(&V);
   if (!I)
-    return {};
+    return {false, false, {}, isa<Argument>(V) && V.getType()->isIntegerTy()};
   if (auto Known = Values.find(I); Known != Values.end())
     return Known->second;
   // An induction variable counts for nothing in its own step.
@@ -177,13 +178,17 @@ Complexity::Tally Complexity::ofWay(Block B, Block From) {
   return Ways[Key] = settle(Sum, *Key.first);
 }
 
-bool Complexity::dependsOnData(Block B, Block From) {
+Complexity::Inputs Complexity::inputsOf(const Value &V, Block B, Block From) {
+  Tally Sum = ofValue(V);
   const Loop *L = Graph.loopOf(B);
-  for (; L && !L->contains(From); L = L->getParentLoop()) {
-    if (ofWay(B, L->getHeader()).HasData || endsOnData(*L))
-      return true;
+  for (; L && !L->contains(From) && !Sum.HasData; L = L->getParentLoop()) {
+    Sum.add(ofWay(B, L->getHeader()));
+    Sum.add(ofEdge({L->getLoopLatch(), L->getHeader()}, L->getHeader()));
     B = L->getLoopPreheader();
   }
-  return L != Graph.loopOf(From) || !Graph.dominators().dominates(From, B) ||
-         ofWay(B, From).HasData;
+  if (Sum.HasData || L != Graph.loopOf(From) ||
+      !Graph.dominators().dominates(From, B))
+    return {true, Sum.HasArguments};
+  Sum.add(ofWay(B, From));
+  return {Sum.HasData, Sum.HasArguments};
 }

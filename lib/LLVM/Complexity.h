@@ -44,8 +44,12 @@ public:
   /// into \p V.
   bool dependsOnData(const llvm::Value &V) { return ofValue(V).HasData; }
 
-  /// The same for whether \p B runs, and how often, once \p From has run.
-  bool dependsOnData(Block B, Block From);
+  struct Inputs {
+    bool HasData = false, HasArguments = false;
+  };
+  /// What goes into \p V, and into whether and how often \p B runs once \p From
+  /// has. Only integer arguments count.
+  Inputs inputsOf(const llvm::Value &V, Block B, Block From);
 
 private:
   struct Tally {
@@ -54,6 +58,7 @@ private:
     bool IsOpaque = false;
     /// The instructions that split on data.
     llvm::SmallVector<const llvm::Value *, 4> Splits;
+    bool HasArguments = false;
 
     void add(const Tally &Other);
   };

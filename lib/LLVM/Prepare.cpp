@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Prepare.h"
+#include "Inliner.h"
 #include "OpenMP.h"
 #include "Rewrites.h"
+#include "Uses.h"
 #include "Variables.h"
 #include "polycover/Support/Isl.h"
 #include "llvm/ADT/SetVector.h"
@@ -20,24 +22,15 @@
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 using namespace polycover;
 
-/// Limits on inlining, in instructions: for callees that get an array, that get
-/// an object that may hold one, and that may only compute a size or allocate. A
-/// callee beyond them is summarized.
-static constexpr size_t RoomForArrays = 4000, RoomForWrappers = 1000,
-                        RoomForHelpers = 400;
-static constexpr size_t MaxHelperSize = 100, MaxSimpleBlocks = 48;
 static constexpr size_t RoomForUnrolling = 30000;
 static constexpr unsigned MaxRounds = 8;
-
-/// Marks a call that later rounds must not inline.
-static constexpr const char *RecursiveCall = "polycover-recursive";
 
 /// The global variables that \p F names, in the order of their first use.
 static SetVector<const GlobalVariable *> globalsOf(const Function &F) {
@@ -79,10 +72,6 @@ static bool hasVariables(const Function &F) {
   const DISubprogram *Info = F.getSubprogram();
   return Info && Info->getUnit() &&
          Info->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
-}
-
-bool polycover::isSimple(const Function &F) {
-  return !hasNItemsOrMore(F, MaxSimpleBlocks + 1);
 }
 
 PreparedFunction::PreparedFunction(Workspace &Space, const Function &Original,
@@ -204,8 +193,14 @@ static void foldTrivialities(Function &F) {
 }
 
 void PreparedFunction::simplify() {
+  SmallPtrSet<const Value *, 8> Arrays(llvm::from_range, LocalArrays);
+  Arrays.insert_range(SizedArguments);
+  for (const GlobalVariable *G : GlobalArrays)
+    if (!G->isConstant())
+      Arrays.insert(G);
+  Inliner Calls(Space, Original, *Copy, How, Arrays);
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
-    bool Changed = inlineCalls();
+    bool Changed = Calls.inlineNext();
     Changed |= exposeAlignedAllocations(*Copy);
     if (!Changed && Round > 0)
       break;
@@ -215,100 +210,6 @@ void PreparedFunction::simplify() {
     if (splitWrappers() && Changed)
       foldTrivialities(*Copy);
   }
-}
-
-static bool holdsPointers(Type *Ty) {
-  return Ty->isPointerTy() || any_of(Ty->subtypes(), holdsPointers);
-}
-
-/// How large the inlined code may grow for the sake of \p Call; 0 if its body
-/// tells no more than its summary.
-size_t PreparedFunction::worthOf(const CallBase &Call, const Function &Callee) {
-  if (any_of(GlobalArrays, [&](const GlobalVariable *G) {
-        return !G->isConstant() && Space.reaches(Callee, Space.originalOf(*G));
-      }))
-    return RoomForArrays;
-  bool HasPointers = holdsPointers(Call.getType()), HasWrapper = false;
-  for (const Value *Arg : Call.args()) {
-    HasPointers |= holdsPointers(Arg->getType());
-    if (!Arg->getType()->isPointerTy())
-      continue;
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(Arg, Objects);
-    for (const Value *Object : Objects) {
-      if (is_contained(LocalArrays, Object) ||
-          is_contained(SizedArguments, Object) || allocationBy(*Object) ||
-          (is_contained(GlobalArrays, Object) &&
-           !cast<GlobalVariable>(Object)->isConstant()))
-        return RoomForArrays;
-      const auto *Given = dyn_cast<Argument>(Object);
-      HasWrapper |=
-          isa<AllocaInst>(Object) || (Given && Given->hasStructRetAttr());
-    }
-  }
-  if (HasWrapper)
-    return RoomForWrappers;
-  if (Space.sizeOf(Callee) > MaxHelperSize)
-    return 0;
-  bool CanGiveSizes =
-      !Call.getType()->isVoidTy() && !Call.getType()->isFPOrFPVectorTy();
-  return HasPointers || CanGiveSizes || Space.behaviourOf(Callee).MayAbort
-             ? RoomForHelpers
-             : 0;
-}
-
-bool PreparedFunction::inlineCalls() {
-  struct Site {
-    WeakVH Call;
-    /// The function that holds the call, and the site that brought that in.
-    const Function *Caller;
-    std::optional<size_t> Parent;
-  };
-  std::vector<Site> Sites;
-  for (Instruction &I : instructions(*Copy))
-    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
-      Sites.push_back({&I, &Original, std::nullopt});
-
-  bool Changed = false;
-  for (size_t Next = 0; Next < Sites.size(); ++Next) {
-    auto *Call = cast_or_null<CallBase>(Sites[Next].Call);
-    const Function *Callee = Call ? Space.definitionOf(*Call) : nullptr;
-    if (!Callee || Callee == How.NotFollowed || Callee->isVarArg() ||
-        Call->doesNotReturn() || Call->hasFnAttr(RecursiveCall))
-      continue;
-    bool IsRecursive = false;
-    for (std::optional<size_t> At = Next; At; At = Sites[*At].Parent)
-      IsRecursive |= Sites[*At].Caller == Callee;
-    if (IsRecursive) {
-      Call->addFnAttr(Attribute::get(Call->getContext(), RecursiveCall));
-      continue;
-    }
-    size_t Most = How.Followed == Callees::All ? RoomForArrays
-                  : isSimple(*Callee)          ? RoomForWrappers
-                                               : 0;
-    if (InlinedInstructions >= Most)
-      continue;
-    size_t Room = std::min(Most, worthOf(*Call, *Callee));
-    if (InlinedInstructions >= Room)
-      continue;
-    size_t Size = Space.sizeOf(*Callee);
-    if (InlinedInstructions + Size > Room)
-      continue;
-    Function *Declaration = Call->getCalledFunction();
-    Call->setCalledFunction(&Space.bodyOf(*Callee));
-    InlineFunctionInfo Info;
-    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
-                        /*InsertLifetime=*/false)
-             .isSuccess()) {
-      Call->setCalledFunction(Declaration);
-      continue;
-    }
-    Changed = true;
-    InlinedInstructions += Size;
-    for (CallBase *Inner : Info.InlinedCallSites)
-      Sites.push_back({Inner, Callee, Next});
-  }
-  return Changed;
 }
 
 template <typename Pass> static void runPass(Pass Change, Function &F) {
@@ -387,6 +288,16 @@ std::string PreparedFunction::parameterNameOf(const Value &V) const {
   return Name.empty() ? Name : spellForIsl(Name);
 }
 
+/// Whether the function's own code, rather than a callee's, writes to \p
+/// Memory.
+bool PreparedFunction::isFilledHere(const Value &Memory) const {
+  return any_of(UseFinder(Space, Trust::OnlyIR).usesOf(Memory, *Copy).Touches,
+                [&](const Touch &Each) {
+                  return Each.Kind == AccessKind::Write && Each.Pointer &&
+                         originalOf(*Each.At);
+                });
+}
+
 /// A callee's scratch memory belongs to the callee's unit, and the capacity of
 /// a library's container is not meant to be covered.
 bool PreparedFunction::isUsersAllocation(const Instruction &Call) const {
@@ -398,7 +309,9 @@ bool PreparedFunction::isUsersAllocation(const Instruction &Call) const {
     return false;
   if (originalOf(Call) || (Loc && !Loc->getInlinedAt()))
     return true;
-  return !IsSingle && variableHolding(Call);
+  return !IsSingle &&
+         (hasVariables(Original) ? variableHolding(Call).has_value()
+                                 : isFilledHere(Call));
 }
 
 void PreparedFunction::findRoots() {

@@ -30,9 +30,6 @@ struct Root {
 /// Which calls are followed. A compile has time for the simple ones only.
 enum class Callees { All, Simple };
 
-/// Whether \p F is no more than a few loop nests.
-bool isSimple(const llvm::Function &F);
-
 struct Preparation {
   Callees Followed = Callees::All;
   /// The arguments for which the user gives sizes.
@@ -87,12 +84,12 @@ private:
   Storage describeArgument(const llvm::Argument &Arg);
   void markLifetimes();
   void simplify();
-  bool inlineCalls();
-  size_t worthOf(const llvm::CallBase &Call, const llvm::Function &Callee);
+
   bool splitWrappers();
   void findLoops();
   void expand();
   void findRoots();
+  bool isFilledHere(const llvm::Value &Memory) const;
   bool isUsersAllocation(const llvm::Instruction &Call) const;
 
   Workspace &Space;
@@ -105,7 +102,7 @@ private:
   llvm::SmallVector<const llvm::GlobalVariable *> GlobalArrays;
   /// The arguments whose extents are known.
   llvm::SmallVector<const llvm::Value *> SizedArguments;
-  size_t InlinedInstructions = 0;
+
   bool IsExpanded = false;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;

@@ -139,6 +139,8 @@ static Shape shapeOf(Type *Ty, const DataLayout &Layout) {
     Result.Fields.push_back({0, Layout.getTypeStoreSizeInBits(Ty)});
     return Result;
   }
+  Result.MayHidePadding =
+      Struct->hasName() && Struct->getName().starts_with("union.");
   for (auto [Index, Field] : enumerate(Struct->elements())) {
     Shape Part = shapeOf(Field, Layout);
     // Clang spells out the padding at the end of a packed struct.

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Triage.h"
+#include "Callers.h"
+#include "Inliner.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -103,6 +105,9 @@ bool polycover::mayShowFault(const FunctionImport &Shared, const Root &Array,
       (isa<Argument>(Array.Pointer) && Declared.IsFresh))
     return true;
 
+  // A compile has no time to find out what the callers pass.
+  bool IsUpToCallers =
+      Shared.OnlyFaults && Size && hasKnownCallers(Shared.F.original());
   return any_of(Uses.Touches, [&](const Touch &Each) {
     if (!Each.Pointer || !Each.Bytes ||
         (!Each.Doubt.empty() && !isa<LoadInst>(Each.At)) ||
@@ -112,9 +117,38 @@ bool polycover::mayShowFault(const FunctionImport &Shared, const Root &Array,
     if (Bytes && Size && Bytes->End <= *Size &&
         (Each.Kind == AccessKind::Write || IsCoveredAt(Each.At)))
       return false;
-    return !Shared.Tangle.dependsOnData(*Each.Pointer) &&
-           !Shared.Tangle.dependsOnData(Each.At->getParent(), Birth);
+    Complexity::Inputs Deciding =
+        Shared.Tangle.inputsOf(*Each.Pointer, Each.At->getParent(), Birth);
+    return !Deciding.HasData && !(IsUpToCallers && Deciding.HasArguments);
   });
+}
+
+Promise polycover::promiseOf(const FunctionImport &Shared, const Root &Array,
+                             const ArrayUses &Uses) {
+  const BasicBlock *Birth = birthOf(Array, Uses, Shared.F);
+  bool IsFilled = false, IsRegular = true;
+  for (const Touch &Each : Uses.Touches) {
+    if (Each.Kind != AccessKind::Write ||
+        Shared.Graph.isDoomed(Each.At->getParent()))
+      continue;
+    IsFilled |= Shared.Graph.loopOf(Each.At->getParent()) ||
+                (Each.Bytes && !Each.Bytes->Factors.empty());
+    IsRegular &=
+        Each.Pointer &&
+        !Shared.Tangle.inputsOf(*Each.Pointer, Each.At->getParent(), Birth)
+             .HasData;
+  }
+  const std::optional<Product> &Bytes = Array.Declared.Bytes;
+  bool IsSizedByData =
+      Bytes && any_of(Bytes->Factors, [&](const Value *Factor) {
+        return Shared.Tangle.dependsOnData(*Factor);
+      });
+  if (!Shared.Tangle.isAmple() && (!IsRegular || IsSizedByData))
+    return Promise::None;
+  return IsFilled && IsRegular && !IsSizedByData &&
+                 !(Bytes && Bytes->Factors.empty())
+             ? Promise::Kernel
+             : Promise::Some;
 }
 
 std::string polycover::hopelessBecause(const FunctionImport &Shared,

@@ -27,6 +27,17 @@ bool needsCells(const FunctionImport &Shared, const Root &Array,
 bool mayShowFault(const FunctionImport &Shared, const Root &Array,
                   const ArrayUses &Uses);
 
+/// How likely work on an array is to show a fault.
+enum class Promise {
+  /// Data decides its size or its writes, in a function that is tangled.
+  None,
+  Some,
+  /// Its size is known only at run time, and loops fill it whatever the data.
+  Kernel
+};
+Promise promiseOf(const FunctionImport &Shared, const Root &Array,
+                  const ArrayUses &Uses);
+
 /// If all writes are vague and one can reach any element, and no fault can be
 /// found either, the reason why the verdict is unknown.
 std::string hopelessBecause(const FunctionImport &Shared, const Root &Array,

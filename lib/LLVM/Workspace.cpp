@@ -222,7 +222,7 @@ SmallVector<Touch, 2> Workspace::possibleTouches(const Instruction &I) {
   MemoryEffects Effects =
       Call ? Call->getMemoryEffects() : MemoryEffects::unknown();
   if (const Function *Callee = Call ? definitionOf(*Call) : nullptr)
-    Effects &= behaviourOf(*Callee).Effects;
+    Effects &= effectsOf(*Callee);
   SmallVector<Touch, 2> Touches;
   auto Add = [&](ModRefInfo Does, const Value *Pointer) {
     if (isRefSet(Does))
@@ -256,33 +256,45 @@ static MemoryEffects effectOf(const Touch &Each) {
   return MemoryEffects(Does);
 }
 
-Behaviour Workspace::behaviourOf(const Function &F) {
+MemoryEffects Workspace::effectsOf(const Function &F) {
   // This answer stands while a recursive call is looked at.
-  auto [Known, IsNew] =
-      Behaviours.try_emplace(&F, Behaviour{false, MemoryEffects::unknown()});
+  auto [Known, IsNew] = KnownEffects.try_emplace(&F, MemoryEffects::unknown());
+  if (!IsNew)
+    return Known->second;
+  MemoryEffects Effects = MemoryEffects::none();
+  for (const Instruction &I : instructions(bodyOf(F))) {
+    if (!I.mayReadOrWriteMemory())
+      continue;
+    for (const Touch &Each : possibleTouches(I))
+      Effects |= effectOf(Each);
+    // At an atomic access, other threads may have their turn.
+    if (I.isAtomic() || isModSet(Effects.getModRef(IRMemLocation::Other)))
+      return MemoryEffects::unknown();
+  }
+  return KnownEffects.at(&F) = Effects;
+}
+
+Behaviour Workspace::behaviourOf(const Function &F) {
+  auto [Known, IsNew] = Behaviours.try_emplace(&F);
   if (!IsNew)
     return Known->second;
   Behaviour Result;
-  for (const Instruction &I : instructions(bodyOf(F))) {
-    // Other threads may have their turn.
-    if (I.isAtomic())
-      Result.Effects = MemoryEffects::unknown();
-    if (I.mayReadOrWriteMemory() && Result.Effects != MemoryEffects::unknown())
-      for (const Touch &Each : possibleTouches(I))
-        Result.Effects |= effectOf(Each);
+  for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call)
+    if (!Call || isa<DbgInfoIntrinsic, LifetimeIntrinsic>(I))
       continue;
-    Result.Allocates |= allocationBy(I) || isCallTo(*Call, "posix_memalign");
     Result.MayAbort |= Call->doesNotReturn();
-    if (const Function *Callee = definitionOf(*Call)) {
-      Behaviour Inner = behaviourOf(*Callee);
-      Result.Allocates |= Inner.Allocates;
-      Result.MayAbort |= Inner.MayAbort;
+    const auto *Callee = dyn_cast<Function>(
+        Call->getCalledOperand()->stripPointerCastsAndAliases());
+    if (!Callee || Callee->isDeclaration()) {
+      Result.Allocates |= allocationBy(I) || isCallTo(*Call, "posix_memalign");
+      continue;
     }
+    Behaviour Inner = behaviourOf(*Callee);
+    Result.Allocates |= Inner.Allocates;
+    Result.MayAbort |= Inner.MayAbort;
   }
-  Behaviours[&F] = Result;
-  return Result;
+  return Behaviours[&F] = Result;
 }
 
 bool Workspace::reaches(const Function &F, const GlobalVariable &G) {

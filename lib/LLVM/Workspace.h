@@ -17,12 +17,9 @@
 
 namespace polycover {
 
-/// What a function does, with all that it calls.
+/// What a function may do, with all that it calls.
 struct Behaviour {
-  /// It may return memory that it allocates, or store its address.
   bool Allocates = false;
-  /// What it may do to memory that is not its own.
-  llvm::MemoryEffects Effects = llvm::MemoryEffects::none();
   bool MayAbort = false;
 };
 
@@ -60,6 +57,9 @@ public:
 
   Behaviour behaviourOf(const llvm::Function &F);
 
+  /// What \p F may do to memory that is not its own.
+  llvm::MemoryEffects effectsOf(const llvm::Function &F);
+
   /// What \p I, in a copy, may do to memory. A touch without a pointer can be
   /// anywhere.
   llvm::SmallVector<Touch, 2> possibleTouches(const llvm::Instruction &I);
@@ -73,6 +73,7 @@ public:
 
 private:
   llvm::Value *materialize(llvm::Value *V) override;
+
   llvm::Function &declare(const llvm::Function &F);
   llvm::Function &copyCode(const llvm::Function &F, CopyMap &Copies);
 
@@ -89,6 +90,7 @@ private:
   llvm::DenseMap<const llvm::Function *, llvm::Function *> Bodies;
   llvm::DenseMap<const llvm::Function *, size_t> Sizes;
   llvm::DenseMap<const llvm::Function *, Behaviour> Behaviours;
+  llvm::DenseMap<const llvm::Function *, llvm::MemoryEffects> KnownEffects;
   llvm::DenseMap<const llvm::GlobalVariable *,
                  llvm::DenseSet<const llvm::User *>>
       Reaching;

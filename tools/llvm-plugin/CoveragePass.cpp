@@ -19,7 +19,7 @@ using namespace polycover;
 
 /// A kernel that a person would check at a glance needs less than this part of
 /// the default budget.
-static constexpr uint64_t PlainCompileShare = 40;
+static constexpr uint64_t PlainCompileShare = 10;
 
 /// Printed under -stats when the pipeline ends, as LLVM's own are.
 struct CoveragePass::Statistics : Counters {
