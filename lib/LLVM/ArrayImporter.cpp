@@ -416,11 +416,12 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
   bool IsRawMemory = Effects.empty() && Declared.Kind == StorageKind::Heap &&
                      Uses.Shows.empty() &&
                      (Declared.ElementSize == 0 || !mayFillArrays(Shared.F));
+  bool IsPaddingUnclear =
+      Declared.MayHidePadding && (Model.IsRawBytes || !Declared.ElementType);
   for (const Delivery &Given : Leaving.Deliveries) {
     isl::set Elements =
         Names.toModel(elementsHandedOn(Given, Eval, Shape, Runs, Evidence));
-    if (IsRawMemory || (Model.IsRawBytes && Declared.MayHidePadding) ||
-        !isInhabited(Elements))
+    if (IsRawMemory || IsPaddingUnclear || !isInhabited(Elements))
       continue;
     if (Model.HandedOn.is_null() && Given.At)
       Model.HandedOnAt = locationOf(*Given.At);

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OpenMP.h"
 #include "Rewrites.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -115,7 +116,8 @@ bool polycover::unrollFixedLoops(const Loopy &Code, size_t &Room) {
       });
     }
     unsigned Count = Evolution.getSmallConstantTripCount(L);
-    if (Count == 0 || Allocates || Count * Size > Room) {
+    if (Count == 0 || Allocates || isSharedLoop(*L->getHeader()) ||
+        Count * Size > Room) {
       append_range(Work, L->getSubLoops());
       continue;
     }

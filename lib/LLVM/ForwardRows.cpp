@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "OpenMP.h"
 #include "Rewrites.h"
 #include "Uses.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -20,6 +21,8 @@
 
 using namespace llvm;
 using namespace polycover;
+
+static constexpr unsigned MaxAddressDepth = 8;
 
 /// The table that \p Store fills with addresses in another allocation, if it
 /// starts unwritten.
@@ -51,62 +54,114 @@ loadsFrom(const Value &Table, const StoreInst &Store, const Loopy &Code) {
   return Loads;
 }
 
-static void forwardFrom(StoreInst &Store, ArrayRef<LoadInst *> Loads,
-                        const Loop &L, const Loopy &Code) {
-  AssumptionCache Assumptions(Code.F);
-  TargetLibraryInfo Library = Code.Space.libraryInfo();
-  ScalarEvolution Evolution(Code.F, Library, Assumptions, Code.Dominators,
-                            Code.Loops);
-  auto RecurrenceOf = [&](Value *V) {
-    const auto *Found = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(V));
-    return Found && Found->isAffine() && Found->getLoop() == &L ? Found
-                                                                : nullptr;
-  };
-  const SCEVAddRecExpr *Entry = RecurrenceOf(Store.getPointerOperand());
-  const SCEVAddRecExpr *Row = RecurrenceOf(Store.getValueOperand());
-  const SCEV *Count = Evolution.getBackedgeTakenCount(&L);
-  if (!Entry || !Row || isa<SCEVCouldNotCompute>(Count))
-    return;
-  const SCEV *Step = Entry->getStepRecurrence(Evolution);
-  if (Step != Evolution.getSizeOfExpr(Step->getType(),
-                                      Store.getValueOperand()->getType()))
-    return;
-  Count = Evolution.getTruncateOrZeroExtend(Count, Step->getType());
-  if (Code.Dominators.dominates(Store.getParent(), L.getExitingBlock()))
-    Count = Evolution.getAddExpr(Count, Evolution.getOne(Step->getType()));
+namespace {
+/// Computes what a loop has computed in one of its iterations.
+class Replay {
+public:
+  Replay(const Loopy &Code, const Loop &L)
+      : Dominators(Code.Dominators), L(L), Assumptions(Code.F),
+        Library(Code.Space.libraryInfo()),
+        Evolution(Code.F, Library, Assumptions, Code.Dominators, Code.Loops),
+        Expander(Evolution, "row", /*PreserveLCSSA=*/false) {}
 
-  SCEVExpander Expander(Evolution, "row", /*PreserveLCSSA=*/false);
-  for (LoadInst *Load : Loads) {
-    auto *Indexed = dyn_cast<GetElementPtrInst>(Load->getPointerOperand());
-    if (L.contains(Load) ||
-        !Code.Dominators.dominates(L.getHeader(), Load->getParent()) ||
-        !Indexed || !Indexed->getResultElementType()->isPointerTy() ||
-        Evolution.getSCEV(Indexed->getPointerOperand()) != Entry->getStart() ||
-        (Indexed->getNumIndices() != 1 &&
-         !(Indexed->getNumIndices() == 2 &&
-           Indexed->getSourceElementType()->isArrayTy() &&
-           Evolution.getSCEV(Indexed->getOperand(1))->isZero())))
-      continue;
-    auto Expand = [&](const SCEV *Value) {
-      return Expander.expandCodeFor(Value, Value->getType(), Load);
-    };
-    IRBuilder<> Builder(Load);
-    Value *Index = Builder.CreateSExtOrTrunc(*std::prev(Indexed->idx_end()),
-                                             Step->getType());
-    Value *Start = Expand(Row->getStart());
-    Value *Address = Builder.CreatePtrAdd(
-        Start,
-        Builder.CreateMul(Index, Expand(Row->getStepRecurrence(Evolution))));
-    Value *IsSet = Builder.CreateICmpSLT(Index, Expand(Count));
-    IsSet = Builder.CreateAnd(IsSet, Builder.CreateIsNotNeg(Index));
-    Load->replaceAllUsesWith(Builder.CreateSelect(
-        IsSet, Address, PoisonValue::get(Load->getType())));
+  /// Replaces the result of \p Load by what \p Store has put there.
+  void forward(StoreInst &Store, LoadInst &Load);
+
+private:
+  const SCEVAddRecExpr *recurrenceOf(Value *V);
+  Value *expand(const SCEV *Expression, Instruction &At) {
+    return Expander.expandCodeFor(Expression, Expression->getType(), &At);
   }
+  Value *iterationThatStores(StoreInst &Store, LoadInst &Load);
+  Value *valueIn(Value *Iteration, Value *V, Instruction &At, unsigned Depth);
+
+  const DominatorTree &Dominators;
+  const Loop &L;
+  AssumptionCache Assumptions;
+  TargetLibraryInfo Library;
+  ScalarEvolution Evolution;
+  SCEVExpander Expander;
+};
+} // namespace
+
+const SCEVAddRecExpr *Replay::recurrenceOf(Value *V) {
+  const auto *Found = Evolution.isSCEVable(V->getType())
+                          ? dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(V))
+                          : nullptr;
+  return Found && Found->isAffine() && Found->getLoop() == &L ? Found : nullptr;
+}
+
+/// The index of \p Load, if \p Store goes through the same table entry by
+/// entry.
+Value *Replay::iterationThatStores(StoreInst &Store, LoadInst &Load) {
+  const SCEVAddRecExpr *Entry = recurrenceOf(Store.getPointerOperand());
+  auto *Indexed = dyn_cast<GetElementPtrInst>(Load.getPointerOperand());
+  if (!Entry || !Indexed || !Indexed->hasIndices() ||
+      Indexed->getResultElementType() != Load.getType() ||
+      Indexed->getSourceElementType()->isStructTy() ||
+      Evolution.getSCEV(Indexed->getPointerOperand()) != Entry->getStart() ||
+      !all_of(drop_end(Indexed->indices()),
+              [&](Value *Outer) { return Evolution.getSCEV(Outer)->isZero(); }))
+    return nullptr;
+  const SCEV *Step = Entry->getStepRecurrence(Evolution);
+  if (Step != Evolution.getSizeOfExpr(Step->getType(), Load.getType()))
+    return nullptr;
+  return IRBuilder<>(&Load).CreateSExtOrTrunc(*std::prev(Indexed->idx_end()),
+                                              Step->getType());
+}
+
+/// Null if \p V is more than arithmetic on the loop's counters.
+Value *Replay::valueIn(Value *Iteration, Value *V, Instruction &At,
+                       unsigned Depth) {
+  if (L.isLoopInvariant(V))
+    return V;
+  IRBuilder<> Builder(&At);
+  if (const SCEVAddRecExpr *Counter =
+          isa<PHINode>(V) ? recurrenceOf(V) : nullptr) {
+    Value *First = expand(Counter->getStart(), At);
+    Value *Step = expand(Counter->getStepRecurrence(Evolution), At);
+    Value *Growth = Builder.CreateMul(
+        Builder.CreateSExtOrTrunc(Iteration, Step->getType()), Step);
+    return V->getType()->isPointerTy() ? Builder.CreatePtrAdd(First, Growth)
+                                       : Builder.CreateAdd(First, Growth);
+  }
+  if (!isa<GetElementPtrInst, CastInst, OverflowingBinaryOperator>(V) ||
+      Depth > MaxAddressDepth)
+    return nullptr;
+  SmallVector<Value *> Operands;
+  for (Value *Operand : cast<Instruction>(V)->operands())
+    Operands.push_back(valueIn(Iteration, Operand, At, Depth + 1));
+  if (is_contained(Operands, nullptr))
+    return nullptr;
+  Instruction *Copy = Builder.Insert(cast<Instruction>(V)->clone());
+  copy(Operands, Copy->op_begin());
+  return Copy;
+}
+
+void Replay::forward(StoreInst &Store, LoadInst &Load) {
+  const SCEV *Count = Evolution.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Count) || L.contains(&Load) ||
+      !Dominators.dominates(L.getHeader(), Load.getParent()))
+    return;
+  Value *Index = iterationThatStores(Store, Load);
+  Value *Row =
+      Index ? valueIn(Index, Store.getValueOperand(), Load, 0) : nullptr;
+  if (!Row)
+    return;
+  Count = Evolution.getTruncateOrZeroExtend(Count, Index->getType());
+  if (Dominators.dominates(Store.getParent(), L.getExitingBlock()))
+    Count = Evolution.getAddExpr(Count, Evolution.getOne(Index->getType()));
+  IRBuilder<> Builder(&Load);
+  Value *IsBelow = Builder.CreateICmpSLT(Index, expand(Count, Load));
+  Load.replaceAllUsesWith(Builder.CreateSelect(
+      Builder.CreateAnd(IsBelow, Builder.CreateIsNotNeg(Index)), Row,
+      PoisonValue::get(Load.getType())));
 }
 
 void polycover::forwardRows(const Loopy &Code) {
   for (const Loop *L : Code.Loops) {
-    if (!L->getLoopLatch() || !L->getExitingBlock())
+    if (!L->getLoopLatch() || !L->getExitingBlock() ||
+        isSharedLoop(*L->getHeader()))
       continue;
     for (BasicBlock *Block : L->blocks())
       for (Instruction &I : *Block) {
@@ -115,9 +170,12 @@ void polycover::forwardRows(const Loopy &Code) {
         if (!Table || !L->isLoopInvariant(Table) ||
             !Code.Dominators.dominates(Block, L->getLoopLatch()))
           continue;
-        if (SmallVector<LoadInst *> Loads = loadsFrom(*Table, *Store, Code);
-            !Loads.empty())
-          forwardFrom(*Store, Loads, *L, Code);
+        SmallVector<LoadInst *> Loads = loadsFrom(*Table, *Store, Code);
+        if (Loads.empty())
+          continue;
+        Replay Filling(Code, *L);
+        for (LoadInst *Load : Loads)
+          Filling.forward(*Store, *Load);
       }
   }
 }

@@ -65,8 +65,10 @@ bool Inliner::canTell(const Function &Callee, Gift Given) {
   if (Does.Allocates || (Does.MayAbort && Given == Gift::Nothing))
     return true;
   MemoryEffects Effects = Space.effectsOf(Callee);
-  return Effects.onlyReadsMemory() || ((Given == Gift::Wrapper || MayBeHeld) &&
-                                       Effects.onlyAccessesArgPointees());
+  bool IsAccessor = hasSingleElement(Callee);
+  return Effects.onlyReadsMemory() ||
+         ((Given == Gift::Wrapper || MayBeHeld || IsAccessor) &&
+          Effects.onlyAccessesArgPointees());
 }
 
 /// How large the inlined code may grow for the sake of \p Call.

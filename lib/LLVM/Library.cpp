@@ -156,6 +156,13 @@ void polycover::setStringLength(CallBase &Copy, Value &Length) {
   Copy.eraseFromParent();
 }
 
+std::optional<int64_t> polycover::leastCount(const CallBase &Call) {
+  if (measuresString(Call) ||
+      (limitOfResult(Call) && libraryName(Call).starts_with("fread")))
+    return 0;
+  return limitOfResult(Call) ? std::optional(-1) : std::nullopt;
+}
+
 const Value *polycover::limitOfResult(const CallBase &Call) {
   const Value *Count = hasEffect(Call, 'G') && Call.arg_size() > 2
                            ? Call.getArgOperand(2)

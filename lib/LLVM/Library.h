@@ -49,6 +49,9 @@ bool copiesString(const llvm::CallBase &Call);
 /// Replaces \p Copy by a call that knows the \p Length of its string.
 void setStringLength(llvm::CallBase &Copy, llvm::Value &Length);
 
+/// The least result of \p Call, if that is a number of bytes or elements.
+std::optional<int64_t> leastCount(const llvm::CallBase &Call);
+
 /// The argument that the result of \p Call cannot exceed, as for `fread`.
 const llvm::Value *limitOfResult(const llvm::CallBase &Call);
 

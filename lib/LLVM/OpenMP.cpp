@@ -154,7 +154,10 @@ static bool startsAtSharedBound(const PHINode &Phi) {
   });
 }
 
+bool polycover::isSharedLoop(const BasicBlock &Header) {
+  return any_of(Header.phis(), startsAtSharedBound);
+}
+
 bool polycover::isCarriedByThread(const PHINode &Phi) {
-  return !startsAtSharedBound(Phi) &&
-         any_of(Phi.getParent()->phis(), startsAtSharedBound);
+  return !startsAtSharedBound(Phi) && isSharedLoop(*Phi.getParent());
 }

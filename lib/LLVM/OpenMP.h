@@ -27,6 +27,9 @@ void callRegions(llvm::Function &Copy);
 /// Gives the one thread all iterations of the loops in \p Copy, a region.
 void takeAllIterations(llvm::Function &Copy);
 
+/// Whether threads share the loop that starts at \p Header.
+bool isSharedLoop(const llvm::BasicBlock &Header);
+
 /// Whether \p Phi, in the header of a loop, is a thread's own variable in a
 /// loop that threads share.
 bool isCarriedByThread(const llvm::PHINode &Phi);

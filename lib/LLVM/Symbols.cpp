@@ -92,9 +92,10 @@ Reading polycover::readingOf(const Value &V) {
 
 Interval Evaluator::rangeOfType(const Value &V) const {
   unsigned Bits = V.getType()->getIntegerBitWidth();
-  // A string and its terminator fit in half of the address space.
-  if (const auto *Call = dyn_cast<CallBase>(&V); Call && measuresString(*Call))
-    return {Integer(0), Interval::ofSigned(Bits).High - 1};
+  // What is counted fits in half of the address space, with a terminator.
+  if (const auto *Call = dyn_cast<CallBase>(&V))
+    if (std::optional<int64_t> Least = leastCount(*Call))
+      return {Integer(*Least), Interval::ofSigned(Bits).High - 1};
   // A rewriter's constants have 64 bits and a sign.
   return readingOf(V) == Reading::Signed ||
                  (Aim == Purpose::Rewrite && Bits == 64)

@@ -188,3 +188,39 @@ Point *constructed(int n) {
   Point *out = new Point[n];
   return out;
 }
+
+float sample(int);
+
+//> out: partial gap missed=1
+std::unique_ptr<float[]> returnedInPlace(int n) {
+  std::unique_ptr<float[]> out(new float[n]);
+  for (int i = 1; i < n; ++i)
+    out[i] = sample(i);
+  return out;
+}
+
+struct Span {
+  float *data;
+  size_t size;
+  Span from(size_t first) const { return {data + first, size - first}; }
+};
+
+//> out: full
+float *spanInRegisters(size_t n) {
+  float *out = new float[n];
+  Span rest = Span{out, n}.from(n / 2);
+  std::fill_n(out, n / 2, 0);
+  std::fill_n(rest.data, rest.size, 1);
+  return out;
+}
+
+struct Owner {
+  size_t size;
+  double *data;
+  Owner(const Owner &);
+};
+
+//> this->data: full
+Owner::Owner(const Owner &other) : size(other.size), data(new double[other.size]) {
+  std::copy_n(other.data, size, data);
+}

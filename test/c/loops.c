@@ -264,7 +264,8 @@ again:
   return out;
 }
 
-//> out: unknown reason=jumps
+// It writes two elements even if there are none.
+//> out: full out-of-bounds -dead-write
 float *duffs_device(int n) {
   float *out = NEW(n), *p = out;
   int rounds = (n + 1) / 2;

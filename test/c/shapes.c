@@ -317,3 +317,21 @@ float *pointer_through_two_loops(int w, int h) {
 
 //> block: partial missed=12
 void declared_by_a_macro(short block[AREA]) { memset(block, 0, SIDE * sizeof *block); }
+
+//> out: full -overlap
+float *flat_index_split_by_the_width(int h, int w) {
+  float *out = malloc(h * w * sizeof *out);
+  for (int i = 0; i < h * w; i++)
+    out[i % w * h + i / w] = 0;
+  return out;
+}
+
+//> out: partial gap
+float *flat_index_without_the_first_column(int h, int w) {
+  if (w < 0)
+    return NULL;
+  float *out = malloc(h * (w + 1) * sizeof *out);
+  for (int i = 0; i < h * w; i++)
+    out[i / w * (w + 1) + i % w + 1] = 0;
+  return out;
+}

@@ -36,3 +36,20 @@ float *all(int n) {
     out[i] = 0;
   return out;
 }
+
+static void *allocate(size_t bytes) {
+  void *memory = malloc(bytes);
+  if (!memory)
+    abort();
+  return memory;
+}
+
+// NO-DEBUG: warning: in 'tiles':
+float *tiles(int n, int size) {
+  float *out = allocate(n * sizeof *out);
+  for (int start = 0; start + size <= n; start += size)
+    for (int i = 0; i < size; i++)
+      out[start + i] = 0;
+  // CHECK: clang.c:[[@LINE+1]]:3: warning: {{.*}}out[0]{{.*}}size = 2{{.*}} [gap]
+  return out;
+}

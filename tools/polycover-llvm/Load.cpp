@@ -136,6 +136,8 @@ static void dropUnusedHeaderCode(Module &M) {
   GlobalDCEPass().run(M, Analyses);
   SmallPtrSet<Constant *, 16> Added(llvm::from_range, Own);
   removeFromUsedLists(M, [&](Constant *C) { return Added.contains(C); });
+  for (GlobalValue *F : Own)
+    F->removeDeadConstantUsers();
 }
 
 static ModuleOrError compile(const Input &File, LLVMContext &Context) {
