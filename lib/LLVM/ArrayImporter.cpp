@@ -13,6 +13,7 @@
 #include "ArrayImporter.h"
 #include "Collector.h"
 #include "Elements.h"
+#include "Failures.h"
 #include "HandOn.h"
 #include "Naming.h"
 #include "Triage.h"
@@ -33,8 +34,7 @@ private:
   bool isRewriting() const { return Shared.Aim == Purpose::Rewrite; }
   void measure();
   void findValidRuns();
-  void excludeFailures(bool InLoops);
-  void excludeEndlessRuns();
+
   void focus();
   std::vector<Layout> layouts();
   void addInitialContents(Collector &Accesses);
@@ -60,9 +60,8 @@ private:
   bool IsOpen = false;
   std::optional<Measure> Size;
   RunSets Runs;
-  /// { Point[] }: where the array is made, whatever its size; and the runs that
-  /// may not count, for a reason that is not exactly known.
-  isl::set Made, Doubtful, Exceptions;
+  /// { Point[] }: where the array is made, whatever its size.
+  isl::set Made, Exceptions;
   /// The valid and the doubtful runs before any access was evaluated.
   std::pair<isl::set, isl::set> Focused;
 
@@ -115,98 +114,6 @@ void ArrayImporter::measure() {
     Size.emplace(Eval);
 }
 
-/// Whether \p V is computed from sizes or counters, and not from data alone.
-static bool mayDependOnSizes(const Value &V, ArrayRef<const Value *> Sizes,
-                             unsigned Depth = 0) {
-  if (isa<Argument>(V))
-    return V.getType()->isIntegerTy();
-  const auto *I = dyn_cast<Instruction>(&V);
-  if (!I || is_contained(Sizes, I) || isa<PHINode>(I) || Depth > 6)
-    return I;
-  return !I->mayReadOrWriteMemory() &&
-         any_of(I->operands(), [&](const Value *Operand) {
-           return mayDependOnSizes(*Operand, Sizes, Depth + 1);
-         });
-}
-
-/// Takes the runs that abort, or break an assumption, out of the valid ones.
-void ArrayImporter::excludeFailures(bool InLoops) {
-  SmallVector<const Value *> Sizes;
-  for (AtomId Id : Runs.Parameters)
-    Sizes.push_back(Atoms[Id].Origin);
-  constexpr unsigned MaxFailures = 6;
-  unsigned Seen = 0;
-  auto Exclude = [&](Evaluator::Block At, const Value &Condition,
-                     function_ref<isl::set()> Failing) {
-    const Loop *L = Shared.Graph.loopOf(At);
-    if ((L != nullptr) != InLoops || !mayDependOnSizes(Condition, Sizes) ||
-        hasFailed(Shared.Ctx))
-      return;
-    Complexity &Tangle = Eval.complexity();
-    if (!Tangle.isAmple() &&
-        (Tangle.dependsOnData(Condition) || ++Seen > MaxFailures)) {
-      if (Seen > MaxFailures)
-        Doubtful = Atoms.everywhere();
-      return;
-    }
-    isl::set Points = Failing();
-    if (isEmpty(Points.intersect(Eval.context())))
-      return;
-    Points = Points.intersect(Eval.pointsOf(At));
-    Symbols Locals = Terms::symbolsOf(Points);
-    erase_if(Locals, [&](AtomId Id) { return !Atoms[Id].Scope || !L; });
-    isl::set Sometime = inAnyIteration(forSome(Points, Locals));
-    if (Locals.empty() &&
-        isl_set_n_basic_set(Runs.Valid.get()) > Tangle.maxPieces()) {
-      Doubtful = Doubtful.unite(Sometime);
-      return;
-    }
-    if (Locals.empty()) {
-      Runs.Valid = coalesced(Runs.Valid.subtract(Sometime));
-      return;
-    }
-    Eval.addFact(L, Points.complement());
-    Witnesses Evidence(Eval, Runs);
-    if (!all_of(Locals, [&](AtomId Id) { return Evidence.isFree(Id); }))
-      Doubtful = Doubtful.unite(Sometime);
-  };
-  for (Edge Fatal : Shared.Graph.fatalEdges()) {
-    const Instruction *Jump = Fatal.From->getTerminator();
-    // A `switch` on a merge of constants is how clang leaves scopes.
-    if (isa<BranchInst>(Jump) ||
-        (isa<SwitchInst>(Jump) && !isa<PHINode>(Jump->getOperand(0))))
-      Exclude(Fatal.From, *Jump->getOperand(0),
-              [&] { return Eval.whereTaken(Fatal); });
-  }
-  // A callee that was not followed may refuse some sizes.
-  for (const CallBase *Call : Shared.Graph.fallibleCalls())
-    if (any_of(Call->args(), [&](const Value *Arg) {
-          return Arg->getType()->isIntegerTy() && mayDependOnSizes(*Arg, Sizes);
-        }))
-      Doubtful = Atoms.everywhere();
-  for (const Instruction *Assume : Shared.Graph.assumptions())
-    Exclude(Assume->getParent(), *Assume->getOperand(0), [&] {
-      return Eval.whereIs(*Assume->getOperand(0), false, Assume->getParent());
-    });
-}
-
-/// A loop that never ends only at the very limit of a counter's type is like an
-/// overflow. One that hangs at ordinary sizes must not let a proof through.
-void ArrayImporter::excludeEndlessRuns() {
-  isl::set Endless = Eval.endlessPoints();
-  Endless = inAnyIteration(Endless);
-  if (isEmpty(Endless))
-    return;
-  isl::set Ordinary = Endless;
-  for (AtomId Id : Terms::symbolsOf(Endless))
-    Ordinary = Ordinary.intersect(
-        Atoms.whereWithin(Polynomial::atom(Id), Interval::ofSigned(24)));
-  if (isEmpty(Ordinary) && Runs.hiddenSymbols(Eval, Endless).empty())
-    Runs.Valid = coalesced(Runs.Valid.subtract(Endless));
-  else
-    Doubtful = Doubtful.unite(Endless);
-}
-
 void ArrayImporter::findParameters() {
   Runs.Parameters.clear();
   auto Add = [&](const Polynomial &P, auto &Self) -> void {
@@ -228,11 +135,11 @@ void ArrayImporter::findValidRuns() {
     findParameters();
     Made = Eval.pointsOf(Birth);
     Runs.Valid = Made.intersect(Size->valid());
-    Doubtful = Atoms.nowhere();
+    Runs.Doubtful = Atoms.nowhere();
     if (!isRewriting())
-      excludeFailures(/*InLoops=*/false);
+      excludeFailures(Eval, Runs, /*InLoops=*/false);
   } while (!Eval.confirmGuesses([](const Guess &) { return false; }));
-  excludeEndlessRuns();
+  excludeEndlessRuns(Eval, Runs);
   if (!isRewriting())
     return;
   // One size that is negative or too large makes the allocation fail.
@@ -337,7 +244,7 @@ void ArrayImporter::addInitialContents(Collector &Accesses) {
 
 void ArrayImporter::evaluate() {
   measure();
-  Collector Accesses(Eval, Array, Runs.Base);
+  Collector Accesses(Eval, Array, Birth);
   if (Declared.PaddingBits && !Declared.IsFlexibleStruct && !isRewriting())
     Accesses.countBits();
   addInitialContents(Accesses);
@@ -350,17 +257,15 @@ void ArrayImporter::evaluate() {
   if (Declared.IsFresh)
     Leaving = findHandOn(Eval, Shared.Finder, Array, Uses, Runs.Base);
   Runs.Kept = Leaving.Kept;
-  excludeFailures(/*InLoops=*/true);
-  for (const isl::set &Trap : Eval.divisionsByZero())
-    if (Runs.hiddenSymbols(Eval, Trap).empty())
-      Runs.Valid = coalesced(Runs.Valid.subtract(Trap));
+  excludeFailures(Eval, Runs, /*InLoops=*/true);
+  excludeDivisionsByZero(Eval, Runs);
 }
 
 void ArrayImporter::evaluateUntilConfirmed() {
   do {
-    std::tie(Runs.Valid, Doubtful) = Focused;
+    std::tie(Runs.Valid, Runs.Doubtful) = Focused;
     evaluate();
-    excludeEndlessRuns();
+    excludeEndlessRuns(Eval, Runs);
   } while (!Eval.confirmGuesses(
       [&](const Guess &Claim) { return Size->proves(Claim); }));
 }
@@ -396,7 +301,7 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
   Witnesses Evidence(Eval, Runs);
   isl::set Possible = Evidence.possibly(Runs.Valid);
   isl::set Certain = Evidence.certainly(
-      isEmpty(Doubtful) ? Runs.Valid : Runs.Valid.subtract(Doubtful));
+      isEmpty(Runs.Doubtful) ? Runs.Valid : Runs.Valid.subtract(Runs.Doubtful));
   if (!Runs.Kept.is_null()) {
     isl::set Kept = Runs.Kept.intersect(Runs.Valid);
     isl::set Judged = Evidence.possibly(Kept);
@@ -493,7 +398,7 @@ void ArrayImporter::run(ImportedArray &Result) {
     return;
   }
   focus();
-  Focused = {Runs.Valid, Doubtful};
+  Focused = {Runs.Valid, Runs.Doubtful};
   evaluateUntilConfirmed();
   if (hasFailed(Shared.Ctx))
     return;
@@ -508,10 +413,10 @@ void ArrayImporter::run(ImportedArray &Result) {
   // A loop whose step is not positive may never end.
   for (auto [L, Step] : Strides)
     if (Eval.mayWaitFor(*L, Step))
-      Doubtful = Doubtful.unite(
+      Runs.Doubtful = Runs.Doubtful.unite(
           Atoms.whereNonNegative(Polynomial() - Polynomial::atom(Step)));
-  Doubtful = inAnyIteration(Doubtful);
-  Doubtful = Doubtful.unite(Size->whereMayWrap());
+  Runs.Doubtful = inAnyIteration(Runs.Doubtful);
+  Runs.Doubtful = Runs.Doubtful.unite(Size->whereMayWrap());
 
   quantifySymbols(Effects, Eval, Runs);
   Naming Names(Eval, Runs.Base);

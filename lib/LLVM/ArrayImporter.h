@@ -21,8 +21,8 @@ enum class Steps { Iterations, Strides };
 struct FunctionImport {
   const PreparedFunction &F;
   const Flow &Graph;
-  /// For each Effort.
-  Complexity &Tangle, &RoughTangle;
+  /// For Effort::Normal.
+  Complexity &Tangle;
   UseFinder &Finder;
   isl::ctx Ctx;
   const UserSizes &Sizes;

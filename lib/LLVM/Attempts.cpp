@@ -107,9 +107,13 @@ ImportedArray polycover::importArray(const FunctionImport &Shared,
     Obstacle = attempt(Shared, Array, Uses, Shared.Tangle, Result);
     if (Result.IsNeverMade && Obstacle == Result.Model.Obstacle)
       return Result;
-    if (!Obstacle.empty() && !Shared.OnlyFaults &&
-        Shared.Counted == Steps::Iterations)
-      Obstacle = attempt(Shared, Array, Uses, Shared.RoughTangle, Result);
+    for (Effort Less : {Effort::Rough, Effort::Least}) {
+      if (Obstacle.empty() || Shared.OnlyFaults ||
+          Shared.Counted == Steps::Strides)
+        break;
+      Complexity Tangle(Shared.F, Shared.Graph, Less);
+      Obstacle = attempt(Shared, Array, Uses, Tangle, Result);
+    }
   }
   if (!Obstacle.empty()) {
     Result = {{Declared.Name, Declared.Loc, Declared.IsFresh}};

@@ -1,5 +1,6 @@
 polycover_add_library(LLVM SOURCES
   Addresses.cpp
+  Arithmetic.cpp
   ArrayImporter.cpp
   Attempts.cpp
   Callers.cpp
@@ -11,6 +12,7 @@ polycover_add_library(LLVM SOURCES
   Effects.cpp
   Elements.cpp
   Expand.cpp
+  Failures.cpp
   Flow.cpp
   ForwardLengths.cpp
   ForwardLoads.cpp

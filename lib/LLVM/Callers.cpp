@@ -92,7 +92,11 @@ CallerSearch::Passing CallerSearch::passedBy(const CallBase &Call,
       Own.insert(Own.begin(), {Arg->getArgNo(), readingOf(*Arg)});
       Values = withFirstDimension(Values, Terms::parameterName(Symbol));
     }
-  return {Values.project_out_all_params(), Own};
+  // Sets whose dimensions have different names cannot be mixed safely.
+  isl::space Unnamed(Shared.Ctx, 0, numDims(Values));
+  return {isl::manage(isl_set_reset_space(
+              Values.project_out_all_params().release(), Unnamed.release())),
+          Own};
 }
 
 std::vector<CallerSearch::Passing>

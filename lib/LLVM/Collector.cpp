@@ -50,6 +50,15 @@ void Collector::addLanes(const Touch &Source, const Polynomial &Offset,
               Condition.is_null() ? Points : Points.intersect(Condition));
 }
 
+bool Collector::isDecidedByData(const Touch &Source) const {
+  Complexity &Tangle = Eval.complexity();
+  return Tangle.inputsOf(*Source.Pointer, Source.At->getParent(), Birth)
+             .HasData ||
+         any_of(Source.Bytes->Factors, [&](const Value *Factor) {
+           return Tangle.dependsOnData(*Factor);
+         });
+}
+
 void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
                          const Touch &Source) {
   const BasicBlock *Block = Source.At->getParent();
@@ -63,6 +72,10 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
       Eval.flow().loopOf(Block) != Base &&
       Tangle.dependsOnData(*Source.Pointer))
     return Vague.push_back({&Source, ""});
+
+  if (Tangle.skipsData() && isDecidedByData(Source))
+    return Vague.push_back(
+        {&Source, describe(*Source.At) + " depends on data in many ways"});
 
   for (const Target &To :
        targetsOf(Eval, Start, Uses, *Source.Pointer, Block)) {
@@ -249,6 +262,7 @@ Collector::finish(std::vector<Layout> Candidates) {
     const BasicBlock *Block = Source->At->getParent();
     bool IsWorthPoints = Source->Kind == AccessKind::Write &&
                          VagueWrites <= FewVagueWrites &&
+                         !Eval.complexity().skipsData() &&
                          isWithin(Eval.flow().loopOf(Block), Base);
     Effects.push_back(anywhere(
         *Source, IsWorthPoints ? Eval.pointsOf(Block) : isl::set(), Rank));

@@ -16,8 +16,10 @@ namespace polycover {
 /// Turns touches into effects. An object serves for one round of evaluation.
 class Collector {
 public:
-  Collector(Evaluator &Eval, const Root &Array, const llvm::Loop *Base)
-      : Eval(Eval), Atoms(Eval.terms()), Array(Array), Base(Base) {}
+  /// \p Array comes to be in \p Birth.
+  Collector(Evaluator &Eval, const Root &Array, Evaluator::Block Birth)
+      : Eval(Eval), Atoms(Eval.terms()), Array(Array), Birth(Birth),
+        Base(Eval.flow().loopOf(Birth)) {}
 
   /// Adds the touches in \p Uses, which belong to the storage at \p Start and
   /// must outlive this object.
@@ -45,6 +47,7 @@ public:
   llvm::ArrayRef<Stray> strays() const { return Strays; }
 
 private:
+  bool isDecidedByData(const Touch &Source) const;
   void addTouch(const llvm::Value &Start, const ArrayUses &Uses,
                 const Touch &Source);
   void addLanes(const Touch &Source, const Polynomial &Offset,
@@ -58,6 +61,7 @@ private:
   Evaluator &Eval;
   Terms &Atoms;
   const Root &Array;
+  Evaluator::Block Birth;
   const llvm::Loop *Base;
   std::vector<Span> Spans;
   size_t InheritedSpans = 0;

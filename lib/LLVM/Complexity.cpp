@@ -18,7 +18,8 @@ static constexpr size_t FewDataBranches = 6, FewBlocks = 200;
 Complexity::Complexity(const PreparedFunction &F, const Flow &Graph,
                        Effort Level)
     : Graph(Graph), IsAmple(Level == Effort::Normal),
-      MaxSplits(IsAmple ? 6 : 1), MaxPieces(IsAmple ? 40 : 2) {
+      SkipsData(Level == Effort::Least), MaxSplits(IsAmple ? 6 : 1),
+      MaxPieces(IsAmple ? 40 : 2) {
   for (const Root &Array : F.roots())
     if (Array.Declared.Bytes)
       for (const Value *Factor : Array.Declared.Bytes->Factors)

@@ -18,8 +18,13 @@
 
 namespace polycover {
 
-/// How much is evaluated. A second attempt at an array settles for less.
-enum class Effort { Normal, Least };
+/// How much is evaluated. Each further attempt at an array settles for less.
+enum class Effort {
+  Normal,
+  Rough,
+  /// No access that data decides.
+  Least
+};
 
 class Complexity {
 public:
@@ -29,6 +34,7 @@ public:
 
   /// A small function can afford more than one with many blocks.
   bool isAmple() const { return IsAmple; }
+  bool skipsData() const { return SkipsData; }
   /// How many pieces a condition or a value may have before it becomes a
   /// symbol.
   int maxPieces() const { return MaxPieces; }
@@ -73,7 +79,7 @@ private:
   bool endsOnData(const llvm::Loop &L);
 
   const Flow &Graph;
-  bool IsAmple;
+  bool IsAmple, SkipsData;
   unsigned MaxSplits;
   int MaxPieces;
   unsigned Depth = 0;

@@ -36,6 +36,9 @@ struct RunSets {
   isl::set Valid, Kept;
   /// The symbols that are parameters of the model, besides arguments.
   Symbols Parameters;
+  /// { Point[] }: the runs that may not count, for a reason that is not exactly
+  /// known.
+  isl::set Doubtful;
 
   bool isParameter(const Evaluator &Eval, AtomId Symbol) const;
 

@@ -229,6 +229,13 @@ private:
   Term term(Polynomial Value, const Interval &Range) const;
   Term valueOf(const llvm::Value &V);
   Term compute(const llvm::Value &V);
+  Term merge(const llvm::PHINode &Phi);
+  Term choose(llvm::ArrayRef<std::pair<isl::set, Term>> Cases, Block At);
+  Term wrap(const Term &X, const Interval &Range, Guess::Site Where, Block At);
+  bool takeToLieIn(const Term &X, const Interval &Range, Guess::Site Where,
+                   Block At);
+
+  // Arithmetic.cpp
   Term address(const llvm::GEPOperator &Step, Block At);
   Term arithmetic(const llvm::Instruction &I, unsigned Opcode,
                   const llvm::Value &Left, const llvm::Value &Right);
@@ -240,11 +247,6 @@ private:
   Term intrinsic(const llvm::IntrinsicInst &Call);
   Term lowBits(const llvm::Value &V, unsigned Bits, Block At, unsigned Depth);
   Term quotient(const Term &X, const Integer &Divisor, Block At);
-  Term merge(const llvm::PHINode &Phi);
-  Term choose(llvm::ArrayRef<std::pair<isl::set, Term>> Cases, Block At);
-  Term wrap(const Term &X, const Interval &Range, Guess::Site Where, Block At);
-  bool takeToLieIn(const Term &X, const Interval &Range, Guess::Site Where,
-                   Block At);
 
   // Conditions.cpp
   isl::set decide(const llvm::Value &V, bool Wanted);
@@ -326,6 +328,8 @@ private:
   llvm::MapVector<AtomId, std::string> UserNames;
 };
 
+/// Wider integers are symbols.
+inline constexpr unsigned MaxBits = 128;
 /// After this many restarts nothing is guessed any more.
 inline constexpr unsigned MaxRestarts = 4;
 /// How deep evaluation may recurse before it settles for a symbol.

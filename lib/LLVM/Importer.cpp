@@ -133,12 +133,17 @@ Expected<Round> ModuleChecker::run(const PreparedFunction &Prepared,
                                    function_ref<bool(const Root &)> Wanted) {
   Unit Model{fileOf(Prepared.original()), sourceName(Prepared.original())};
   Flow Graph(Prepared, FailingRuns::DoNotCount);
-  Complexity Tangle(Prepared, Graph, Effort::Normal),
-      Rough(Prepared, Graph, Effort::Least);
-  FunctionImport Shared{
-      Prepared, Graph, Tangle, Rough,          Finder,
-      Ctx,      Sizes, Asked,  Purpose::Check, wantsOnlyFaults(),
-      Counted};
+  Complexity Tangle(Prepared, Graph, Effort::Normal);
+  FunctionImport Shared{Prepared,
+                        Graph,
+                        Tangle,
+                        Finder,
+                        Ctx,
+                        Sizes,
+                        Asked,
+                        Purpose::Check,
+                        wantsOnlyFaults(),
+                        Counted};
   Round Done;
   for (const Root &Array : make_filter_range(Prepared.roots(), Wanted)) {
     ImportedArray Next = importArray(Shared, Array);

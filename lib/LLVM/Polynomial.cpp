@@ -10,6 +10,11 @@
 using namespace llvm;
 using namespace polycover;
 
+Integer polycover::toInteger(const APInt &Value) {
+  return Value.isSignedIntN(64) ? Integer(Value.getSExtValue())
+                                : Integer(Value);
+}
+
 Integer polycover::powerOfTwo(unsigned Exponent) {
   if (Exponent < 63)
     return Integer(int64_t(1) << Exponent);

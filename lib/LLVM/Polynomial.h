@@ -18,6 +18,8 @@ namespace polycover {
 using Integer = llvm::DynamicAPInt;
 
 Integer powerOfTwo(unsigned Exponent);
+/// \p Value, read as signed.
+Integer toInteger(const llvm::APInt &Value);
 
 /// The integers from Low to High.
 struct Interval {

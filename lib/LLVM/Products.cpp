@@ -154,10 +154,10 @@ operandOf(const Instruction &Part, const FunctionImport &Shared) {
       expectedToOptional(UserSizes::parse(Shared.Ctx, Given));
   if (!Sizes)
     return std::nullopt;
-  ImportedArray Imported = importArray(
-      {Shared.F, Shared.Graph, Shared.Tangle, Shared.RoughTangle, Shared.Finder,
-       Shared.Ctx, *Sizes, Shared.Options, Shared.Aim},
-      *Matrix);
+  ImportedArray Imported =
+      importArray({Shared.F, Shared.Graph, Shared.Tangle, Shared.Finder,
+                   Shared.Ctx, *Sizes, Shared.Options, Shared.Aim},
+                  *Matrix);
   Budget Work(Shared.Ctx, Shared.Options.Budget);
   isl::map Elements;
   for (auto [I, Acc] : zip(Imported.Instructions, Imported.Model.Accesses))

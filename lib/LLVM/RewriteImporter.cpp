@@ -40,9 +40,8 @@ RewritableUnit polycover::importForRewriting(Function &F, isl::ctx Ctx,
   UserSizes NoSizes;
   CheckOptions Options;
   Options.Budget = Operations;
-  Complexity Tangle(Prepared, Graph, Effort::Normal),
-      Rough(Prepared, Graph, Effort::Least);
-  FunctionImport Shared{Prepared, Graph,   Tangle,  Rough,           Finder,
+  Complexity Tangle(Prepared, Graph, Effort::Normal);
+  FunctionImport Shared{Prepared, Graph,   Tangle,  Finder,
                         Ctx,      NoSizes, Options, Purpose::Rewrite};
 
   auto OriginalOf = [&](const Value &V) {
