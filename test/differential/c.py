@@ -26,7 +26,7 @@ from c_support.oracle import INPUTS, Observation, Recorder, Sizes, llvm_tools, s
 from c_support.sets import Sets
 
 # The greatest share of `unknown` among programs that do not branch on data.
-UNKNOWN_LIMITS = {"source": 0.08, "optimized": 0.12, "polly": 0.6, "irregular": 0.45}
+UNKNOWN_LIMITS = {"source": 0.08, "optimized": 0.12, "polly": 0.6, "irregular": 0.2}
 
 
 @dataclass

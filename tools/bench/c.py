@@ -15,23 +15,24 @@ from measure import argument_parser, duration, fastest, print_table, ratio
 NO_EXTENT = "no extent"
 
 
-def time_plugin(build: Path, sources: list[Path]) -> bool:
+def time_plugin(build: Path, sources: list[Path], flags: list[str]) -> bool:
     """Also checks that the plugin leaves each object file as it is."""
     rows = []
     totals = [0.0, 0.0]
     same = True
     for source in sources:
         objects = [source.with_suffix(".o"), source.with_suffix(".checked.o")]
-        command = ["clang-22", "-O2", "-w", "-c", str(source), "-o"]
+        command = ["clang-22", *flags, "-w", "-c", str(source), "-o"]
         runs = fastest([*command, str(objects[0])],
                        [*command, str(objects[1]), f"-fpass-plugin={build}/lib/PolyCover.so"],
-                       repeats=2, statuses=(0,))
+                       repeats=3, statuses=(0,))
         same &= objects[0].read_bytes() == objects[1].read_bytes()
         plain, checked = (run.cpu_seconds for run in runs)
         totals = [totals[0] + plain, totals[1] + checked]
         rows.append([source.stem, duration(plain), duration(checked), ratio(checked / plain)])
     rows.append(["all", *map(duration, totals), ratio(totals[1] / totals[0])])
-    print_table("clang -O2, CPU time", ["source", "alone", "with the plugin", "ratio"], rows)
+    print_table(f"clang {' '.join(flags)}, CPU time",
+                ["source", "alone", "with the plugin", "ratio"], rows)
     if not same:
         print("the plugin changed an object file")
     return same
@@ -75,7 +76,8 @@ def main() -> int:
         sources = write_sources(Path(name))
         time_unrolled(build, Path(name))
         count_verdicts(build, sources)
-        return 0 if time_plugin(build, sources) else 1
+        same = [time_plugin(build, sources, flags) for flags in (["-O2"], ["-O2", "-g"])]
+        return 0 if all(same) else 1
 
 
 if __name__ == "__main__":
