@@ -257,7 +257,7 @@ Term Evaluator::result(const CallBase &Call) {
   Block At = Call.getParent();
   if (const Value *Same = Call.getReturnedArgOperand())
     return valueAt(*Same, At);
-  if (const Value *Most = limitOfResult(Call); Most && !Tangle.isSize(Call))
+  if (const Value *Most = limitOfResult(Call))
     return extreme(unknown(Call), numberAt(*Most, Reading::Unsigned, At),
                    /*IsMax=*/false, At);
   return unknown(Call);

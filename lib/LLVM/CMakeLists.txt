@@ -9,6 +9,7 @@ polycover_add_library(LLVM SOURCES
   Complexity.cpp
   Conditions.cpp
   Declarators.cpp
+  Divisions.cpp
   Effects.cpp
   Elements.cpp
   Expand.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Changes.h"
+#include "OpenMP.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -14,7 +15,8 @@ ChangeFinder::ChangeFinder(const Loopy &Code)
     : Space(Code.Space), Assumptions(Code.F),
       Basic(Code.F.getDataLayout(), Code.F, Space.libraryInfo(), Assumptions,
             &Code.Dominators),
-      Aliases(Space.libraryInfo()) {
+      Aliases(Space.libraryInfo()),
+      HasThreads(hasParallelRegions(*Code.F.getParent())) {
   Aliases.addAAResult(Typed);
   Aliases.addAAResult(Basic);
   for (Instruction &I : instructions(Code.F))
@@ -41,12 +43,15 @@ bool ChangeFinder::mayChange(const Instruction &Writer,
   if (const auto *Store = dyn_cast<StoreInst>(&Writer))
     return !Store->isUnordered() || Overlaps(MemoryLocation::get(Store));
   const auto *Call = dyn_cast<CallBase>(&Writer);
-  return !Call || any_of(Space.possibleTouches(Writer), [&](const Touch &Each) {
-    return Each.Kind == AccessKind::Write &&
-           (Each.Pointer
-                ? Overlaps(MemoryLocation::getBeforeOrAfter(Each.Pointer))
-                : isModSet(Aliases.getModRefInfo(Call, Watched)));
-  });
+  return !Call || maySetErrnoAt(*Call, *Watched.Ptr) ||
+         any_of(Space.possibleTouches(Writer), [&](const Touch &Each) {
+           return Each.Kind == AccessKind::Write &&
+                  (Each.Pointer
+                       ? Overlaps(
+                             MemoryLocation::getBeforeOrAfter(Each.Pointer))
+                       : HasThreads ||
+                             isModSet(Aliases.getModRefInfo(Call, Watched)));
+         });
 }
 
 bool ChangeFinder::staysBetween(const Instruction &From, const Instruction &To,

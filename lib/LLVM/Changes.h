@@ -40,6 +40,9 @@ private:
   llvm::BasicAAResult Basic;
   llvm::TypeBasedAAResult Typed{/*UsingTypeSanitizer=*/false};
   llvm::AAResults Aliases;
+  /// Then any call may take a lock, after which another thread may have changed
+  /// even what is local.
+  bool HasThreads;
   llvm::DenseMap<const llvm::BasicBlock *,
                  llvm::SmallVector<llvm::Instruction *, 2>>
       Writers;

@@ -15,6 +15,7 @@ using namespace polycover;
 
 /// With more vague writes than this, their conditions are not evaluated.
 static constexpr size_t FewVagueWrites = 4;
+static constexpr unsigned MaxMergedFields = 8;
 
 void Collector::addSpan(const Touch &Source, const Polynomial &Offset,
                         const Polynomial &Length, const isl::set &Condition) {
@@ -48,6 +49,21 @@ void Collector::addLanes(const Touch &Source, const Polynomial &Offset,
     if (!isEmpty(Points))
       addSpan(Source, Offset + Width * int64_t(Lane), Width,
               Condition.is_null() ? Points : Points.intersect(Condition));
+}
+
+/// Whether some bits of \p V may be those that were loaded from \p Address.
+static bool mayKeepBits(const Value &V, const Value *Address,
+                        unsigned Depth = 0) {
+  if (const auto *Load = dyn_cast<LoadInst>(&V))
+    return Load->getPointerOperand() == Address;
+  const auto *I = dyn_cast<Instruction>(&V);
+  return I && (I->isBitwiseLogicOp() || isa<PHINode, SelectInst>(I)) &&
+         Depth < MaxMergedFields &&
+         any_of(
+             I->operands(),
+             [&](const Value *Operand) {
+               return mayKeepBits(*Operand, Address, Depth + 1);
+             });
 }
 
 bool Collector::isDecidedByData(const Touch &Source) const {
@@ -106,10 +122,21 @@ void Collector::addTouch(const Value &Start, const ArrayUses &Uses,
 }
 
 void Collector::addTouches(const Value &Start, const ArrayUses &Uses) {
-  for (const Touch &Source : Uses.Touches)
-    if (!Eval.flow().isDoomed(Source.At->getParent()) &&
-        !Eval.function().isPhantom(*Source.At) && !hasFailed(Atoms.ctx()))
+  for (const Touch &Source : Uses.Touches) {
+    if (Eval.flow().isDoomed(Source.At->getParent()) ||
+        Eval.function().isPhantom(*Source.At) || hasFailed(Atoms.ctx()))
+      continue;
+    // An optimizer merges the stores to several bit-fields.
+    if (CountsBits && !Source.Bits && isa<StoreInst>(Source.At) &&
+        mayKeepBits(*Source.At->getOperand(0), Source.Pointer)) {
+      Derived.push_back(Source);
+      Derived.back().Doubt =
+          describe(*Source.At) + " may set only some bit-fields";
+      addTouch(Start, Uses, Derived.back());
+    } else {
       addTouch(Start, Uses, Source);
+    }
+  }
 }
 
 void Collector::markInherited() {

@@ -43,9 +43,6 @@ public:
   /// Whether the way to \p B from its dominator \p From in one region is.
   bool isOpaque(Block B, Block From) { return ofWay(B, From).IsOpaque; }
 
-  /// Whether the load or call \p V goes into the size of an allocation.
-  bool isSize(const llvm::Value &V) const { return Sizes.contains(&V); }
-
   /// Whether anything but arguments, counters and the sizes of allocations goes
   /// into \p V.
   bool dependsOnData(const llvm::Value &V) { return ofValue(V).HasData; }

@@ -280,6 +280,9 @@ private:
                    const isl::set &Continued, Symbols Deciding);
   isl::set whereLeft(const llvm::Loop &L, Edge Exit);
 
+  // Divisions.cpp
+  isl::set factsOfDivision(AtomId Symbol) const;
+
   // Strides.cpp
   Polynomial iterationOf(const llvm::Loop &L) const;
   Polynomial withDistances(Polynomial Value) const;
@@ -287,7 +290,7 @@ private:
   isl::set whereMayBeReal(const Polynomial &Distance, const Stride &By) const;
   void boundStrides(LoopSummary &Summary, const llvm::Loop &L);
   Polynomial endOfStrides(const LoopSummary &Summary, const llvm::Loop &L);
-  isl::set factsOfDivision(AtomId Symbol) const;
+
   bool waitsForCounter(const llvm::Loop &L, const Stride &By);
 
   const PreparedFunction &F;

@@ -6,16 +6,10 @@
 
 #include "OpenMP.h"
 #include "Rewrites.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -25,6 +19,12 @@ using namespace llvm;
 using namespace polycover;
 
 static constexpr unsigned MaxSplits = 4;
+
+/// Copies of such an instruction would make several arrays of one, or one of
+/// several.
+static bool startsLife(const Instruction &I) {
+  return isa<AllocaInst, LifetimeIntrinsic>(I) || allocationBy(I);
+}
 
 static const Cycle *firstIrreducible(const Cycle &Outer) {
   if (!Outer.isReducible())
@@ -78,7 +78,7 @@ static void splitEntries(const Cycle &Loop) {
 bool polycover::splitLoopEntries(Function &F) {
   auto IsPlain = [](const BasicBlock *Block) {
     return isa<BranchInst, SwitchInst>(Block->getTerminator()) &&
-           none_of(*Block, IsaPred<AllocaInst>);
+           none_of(*Block, startsLife);
   };
   unsigned Splits = 0;
   for (; Splits < MaxSplits; ++Splits) {
@@ -96,11 +96,9 @@ bool polycover::splitLoopEntries(Function &F) {
 }
 
 bool polycover::unrollFixedLoops(const Loopy &Code, size_t &Room) {
-  AssumptionCache Assumptions(Code.F);
-  TargetLibraryInfo Library = Code.Space.libraryInfo();
+  Evolving Analyses(Code);
+  ScalarEvolution &Evolution = Analyses.Evolution;
   TargetTransformInfo Target(Code.F.getDataLayout());
-  ScalarEvolution Evolution(Code.F, Library, Assumptions, Code.Dominators,
-                            Code.Loops);
   for (Loop *L : Code.Loops)
     formLCSSARecursively(*L, Code.Dominators, &Code.Loops, &Evolution);
   bool Changed = false;
@@ -111,9 +109,7 @@ bool polycover::unrollFixedLoops(const Loopy &Code, size_t &Room) {
     bool Allocates = false;
     for (const BasicBlock *Block : L->blocks()) {
       Size += Block->size();
-      Allocates |= any_of(*Block, [](const Instruction &I) {
-        return isa<AllocaInst>(I) || allocationBy(I);
-      });
+      Allocates |= any_of(*Block, startsLife);
     }
     unsigned Count = Evolution.getSmallConstantTripCount(L);
     if (Count == 0 || Allocates || isSharedLoop(*L->getHeader()) ||
@@ -127,14 +123,12 @@ bool polycover::unrollFixedLoops(const Loopy &Code, size_t &Room) {
     Room -= Count * Size;
     Changed |=
         UnrollLoop(L, Fully, &Code.Loops, &Evolution, &Code.Dominators,
-                   &Assumptions, &Target, nullptr,
+                   &Analyses.Assumptions, &Target, nullptr,
                    /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
   }
   return Changed;
 }
 
-/// Lets the loads from a local table, which is copied from a constant and then
-/// only read, go to that constant.
 static void bypassCopy(MemCpyInst &Copy) {
   auto *Local = dyn_cast<AllocaInst>(Copy.getRawDest());
   auto *Table = dyn_cast<GlobalVariable>(Copy.getRawSource());
@@ -153,23 +147,8 @@ static void bypassCopy(MemCpyInst &Copy) {
         Table, [&](const Use &U) { return IsLookup(U.getUser()); });
 }
 
-void polycover::foldConstants(Function &F) {
+void polycover::bypassLocalTables(Function &F) {
   for (Instruction &I : instructions(F))
     if (auto *Copy = dyn_cast<MemCpyInst>(&I))
       bypassCopy(*Copy);
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    for (Instruction &I : make_early_inc_range(*Block))
-      if (isa<PHINode>(I)
-              ? I.getNumOperands() == 1
-              : all_of(I.operands(), IsaPred<Constant>) && !isa<CallBase>(I))
-        if (Value *Same = simplifyInstruction(&I, F.getDataLayout());
-            Same && !isa<UndefValue>(Same)) {
-          I.replaceAllUsesWith(Same);
-          I.eraseFromParent();
-        }
-    ConstantFoldTerminator(Block);
-  }
-  EliminateUnreachableBlocks(F);
-  for (BasicBlock &Block : make_early_inc_range(F))
-    MergeBlockIntoPredecessor(&Block);
 }

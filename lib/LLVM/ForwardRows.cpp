@@ -13,7 +13,7 @@
 #include "OpenMP.h"
 #include "Rewrites.h"
 #include "Uses.h"
-#include "llvm/Analysis/AssumptionCache.h"
+
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -42,10 +42,11 @@ static const Value *tableOf(const StoreInst &Store) {
 static SmallVector<LoadInst *>
 loadsFrom(const Value &Table, const StoreInst &Store, const Loopy &Code) {
   ArrayUses Uses = UseFinder(Code.Space, Trust::OnlyIR).usesOf(Table, Code.F);
+  if (!Uses.Escapes.empty())
+    return {};
   SmallVector<LoadInst *> Loads;
   for (const Touch &Each : Uses.Touches) {
-    if (!Uses.Escapes.empty() ||
-        (Each.Kind == AccessKind::Write && Each.At != &Store))
+    if (Each.Kind == AccessKind::Write && Each.At != &Store)
       return {};
     if (const auto *Load = dyn_cast<LoadInst>(Each.At);
         Load && Load->getType()->isPointerTy() && !Load->use_empty())
@@ -56,12 +57,10 @@ loadsFrom(const Value &Table, const StoreInst &Store, const Loopy &Code) {
 
 namespace {
 /// Computes what a loop has computed in one of its iterations.
-class Replay {
+class Replay : Evolving {
 public:
   Replay(const Loopy &Code, const Loop &L)
-      : Dominators(Code.Dominators), L(L), Assumptions(Code.F),
-        Library(Code.Space.libraryInfo()),
-        Evolution(Code.F, Library, Assumptions, Code.Dominators, Code.Loops),
+      : Evolving(Code), Dominators(Code.Dominators), L(L),
         Expander(Evolution, "row", /*PreserveLCSSA=*/false) {}
 
   /// Replaces the result of \p Load by what \p Store has put there.
@@ -77,9 +76,7 @@ private:
 
   const DominatorTree &Dominators;
   const Loop &L;
-  AssumptionCache Assumptions;
-  TargetLibraryInfo Library;
-  ScalarEvolution Evolution;
+
   SCEVExpander Expander;
 };
 } // namespace

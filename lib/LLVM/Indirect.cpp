@@ -81,18 +81,19 @@ static Sources sourcesOf(const Value *Pointer, const Value &Root,
   return Result;
 }
 
-/// Whether \p Load may fetch some of what \p Store has stored.
-static bool mayFetch(const LoadInst &Load, const StoreInst &Store) {
+/// Whether \p Load may fetch some of what \p Store has stored in \p Holder.
+static bool mayFetch(const LoadInst &Load, const StoreInst &Store,
+                     const Value &Holder) {
   const DataLayout &Layout = Load.getDataLayout();
-  std::optional<int64_t> Distance =
-      Load.getPointerOperand()->getPointerOffsetFrom(Store.getPointerOperand(),
-                                                     Layout);
+  // Any other base may be a different one in the next iteration.
+  auto From = Load.getPointerOperand()->getPointerOffsetFrom(&Holder, Layout);
+  auto To = Store.getPointerOperand()->getPointerOffsetFrom(&Holder, Layout);
   auto SizeOf = [&](const Instruction &I) -> int64_t {
     return Layout.getTypeStoreSize(getLoadStoreType(&I)).getKnownMinValue();
   };
   return !Load.use_empty() &&
-         (!Distance || Load.getType()->isScalableTy() ||
-          (*Distance < SizeOf(Store) && -*Distance < SizeOf(Load)));
+         (!From || !To || Load.getType()->isScalableTy() ||
+          (*From < *To + SizeOf(Store) && *To < *From + SizeOf(Load)));
 }
 
 /// An address that is stored in an object which no one else knows, such as a
@@ -125,7 +126,8 @@ SmallVector<Escape> UseFinder::waysOut(const Escape &Way,
     Add(*Each.At);
   for (const Touch &Each : Held.Touches)
     if (const auto *Load = dyn_cast<LoadInst>(Each.At);
-        Each.Kind == AccessKind::Read && (!Load || mayFetch(*Load, *Store)))
+        Each.Kind == AccessKind::Read &&
+        (!Load || mayFetch(*Load, *Store, *Holder)))
       Add(*Each.At);
   return Ways;
 }

@@ -31,6 +31,25 @@ bool polycover::isCallTo(const CallBase &Call, StringRef Name) {
   return libraryName(Call) == Name;
 }
 
+bool polycover::maySetErrnoAt(const CallBase &Call, const Value &Pointer) {
+  const auto *Source = dyn_cast<CallBase>(&Pointer);
+  if (is_contained(
+          {"__errno_location", "__errno", "__error", "_errno", "errno"},
+          Source ? libraryName(*Source) : Pointer.getName()))
+    return true;
+  // Any `int *` may have been made of it, which matters around input and
+  // output.
+  StringRef Name = libraryName(Call);
+  return isa<Argument, LoadInst, PHINode, SelectInst>(Pointer) &&
+         !Name.empty() && !isa<IntrinsicInst>(Call) &&
+         !Name.starts_with("mem") && !Name.starts_with("str") &&
+         !allocationBy(Call) && !isDeallocation(Call) &&
+         any_of(Pointer.users(), [](const User *U) {
+           return isa<StoreInst>(U) &&
+                  U->getOperand(0)->getType()->isIntegerTy(32);
+         });
+}
+
 /// The product of the integer arguments at \p Places, if \p Call has them.
 static std::optional<Product> productOf(const CallBase &Call,
                                         ArrayRef<unsigned> Places) {
@@ -116,7 +135,9 @@ static const StringMap<StringRef> &libraryEffects() {
     Add("R012", {"fwrite", "fwrite_unlocked"});
     Add("R12", {"write", "pwrite", "pwrite64", "send"});
     Add("w012 G012", {"fread", "fread_unlocked"});
-    Add("w12 G12", {"read", "pread", "pread64", "recv"});
+    Add("w12 G12", {"read", "pread", "pread64"});
+    // With MSG_TRUNC, it returns more than it stores.
+    Add("w12", {"recv"});
     Add("w01", {"fgets"});
     Add("w01 *", {"snprintf", "__snprintf_chk"});
     Add("w0 *", {"sprintf", "__sprintf_chk"});
@@ -134,8 +155,14 @@ static const StringMap<StringRef> &libraryEffects() {
   return Effects;
 }
 
-static bool hasEffect(const CallBase &Call, char Letter) {
-  return libraryEffects().lookup(libraryName(Call)).contains(Letter);
+/// The places in the effect of \p Call that starts with \p Letter; empty if it
+/// has none, or too few arguments.
+static StringRef placesOf(const CallBase &Call, char Letter) {
+  for (StringRef Word : split(libraryEffects().lookup(libraryName(Call)), ' '))
+    if (Word.starts_with(Letter) &&
+        unsigned(Word.back() - '0') < Call.arg_size())
+      return Word.drop_front();
+  return "";
 }
 
 bool polycover::measuresString(const CallBase &Call) {
@@ -145,7 +172,7 @@ bool polycover::measuresString(const CallBase &Call) {
 }
 
 bool polycover::copiesString(const CallBase &Call) {
-  return hasEffect(Call, 'S') && Call.arg_size() >= 2;
+  return !placesOf(Call, 'S').empty();
 }
 
 void polycover::setStringLength(CallBase &Copy, Value &Length) {
@@ -156,7 +183,7 @@ void polycover::setStringLength(CallBase &Copy, Value &Length) {
   Copy.eraseFromParent();
 }
 
-std::optional<int64_t> polycover::leastCount(const CallBase &Call) {
+std::optional<int64_t> polycover::lowestResult(const CallBase &Call) {
   if (measuresString(Call) ||
       (limitOfResult(Call) && libraryName(Call).starts_with("fread")))
     return 0;
@@ -164,9 +191,9 @@ std::optional<int64_t> polycover::leastCount(const CallBase &Call) {
 }
 
 const Value *polycover::limitOfResult(const CallBase &Call) {
-  const Value *Count = hasEffect(Call, 'G') && Call.arg_size() > 2
-                           ? Call.getArgOperand(2)
-                           : nullptr;
+  StringRef Places = placesOf(Call, 'G');
+  const Value *Count =
+      Places.empty() ? nullptr : Call.getArgOperand(Places.back() - '0');
   return Count && Count->getType() == Call.getType() ? Count : nullptr;
 }
 
@@ -313,7 +340,9 @@ std::optional<BitRange> polycover::replacedPart(const StoreInst &Store) {
   if (match(New, m_c_Or(m_And(m_Value(), m_APInt(Kept)), m_Value())) &&
       !Kept->isAllOnes()) {
     APInt Changed = Layout.isLittleEndian() ? ~*Kept : (~*Kept).reverseBits();
-    return BitRange{Changed.countr_zero(), Changed.getActiveBits()};
+    return Changed.isShiftedMask()
+               ? BitRange{Changed.countr_zero(), Changed.getActiveBits()}
+               : BitRange{0, 0};
   }
   if (!isa<InsertElementInst>(New))
     return std::nullopt;

@@ -42,6 +42,9 @@ llvm::StringRef libraryName(const llvm::CallBase &Call);
 /// Whether \p Call is a call to the library function \p Name.
 bool isCallTo(const llvm::CallBase &Call, llvm::StringRef Name);
 
+/// Whether \p Call may change what \p Pointer points to by setting `errno`.
+bool maySetErrnoAt(const llvm::CallBase &Call, const llvm::Value &Pointer);
+
 /// Whether \p Call is `strlen`, or is `strcpy` or the like.
 bool measuresString(const llvm::CallBase &Call);
 bool copiesString(const llvm::CallBase &Call);
@@ -49,8 +52,9 @@ bool copiesString(const llvm::CallBase &Call);
 /// Replaces \p Copy by a call that knows the \p Length of its string.
 void setStringLength(llvm::CallBase &Copy, llvm::Value &Length);
 
-/// The least result of \p Call, if that is a number of bytes or elements.
-std::optional<int64_t> leastCount(const llvm::CallBase &Call);
+/// For a call that returns a number of bytes or elements: 0, or -1 if that is
+/// how it reports an error.
+std::optional<int64_t> lowestResult(const llvm::CallBase &Call);
 
 /// The argument that the result of \p Call cannot exceed, as for `fread`.
 const llvm::Value *limitOfResult(const llvm::CallBase &Call);

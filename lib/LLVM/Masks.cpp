@@ -37,7 +37,7 @@ static isl::set whereBitIsSet(Evaluator &Eval, const Value &V, unsigned Bit,
   if (match(&V, m_CombineOr(m_Trunc(m_Value(A)), m_ZExt(m_Value(A)))))
     return Bit < A->getType()->getIntegerBitWidth() ? Where(A)
                                                     : Constantly(false);
-  auto Power = m_ZExtOrSExtOrSelf(m_Shl(m_One(), m_Value(A)));
+  auto Power = m_ZExtOrSelf(m_Shl(m_One(), m_Value(A)));
   if (match(&V, m_Sub(Power, m_One())) ||
       match(&V, m_Add(Power, m_AllOnes())) ||
       match(&V, m_Not(m_Shl(m_AllOnes(), m_Value(A)))))

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP.h"
-#include "Library.h"
+#include "Workspace.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -23,6 +23,29 @@ bool polycover::isParallelRegion(const Function &F) {
   return F.hasLocalLinkage() && F.getName().contains(".omp_outlined");
 }
 
+bool polycover::hasParallelRegions(const Module &M) {
+  return M.getFunction("__kmpc_fork_call");
+}
+
+/// Clang starts by storing each argument in a variable.
+static bool isAsClangWroteIt(const Function &Region) {
+  return isParallelRegion(Region) && !Region.arg_empty() &&
+         Region.getArg(0)->hasOneUse() &&
+         isa<StoreInst>(Region.getArg(0)->user_back());
+}
+
+/// Whether \p Region does nothing but load from its argument \p Place.
+static bool onlyLoads(const Function &Region, unsigned Place,
+                      Workspace &Space) {
+  return all_of(Space.bodyOf(Region).getArg(Place)->uses(), [&](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    const Function *Inner = Call ? Space.definitionOf(*Call) : nullptr;
+    return isa<LoadInst>(U.getUser()) ||
+           (Inner && Inner != &Region && isParallelRegion(*Inner) &&
+            onlyLoads(*Inner, U.getOperandNo(), Space));
+  });
+}
+
 static AllocaInst *addVariable(Function &F, Type *Ty) {
   return IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Ty);
 }
@@ -37,32 +60,50 @@ static SmallVector<std::pair<CallInst *, StringRef>> runtimeCalls(Function &F) {
   return Calls;
 }
 
-void polycover::callRegions(Function &Copy) {
-  if (!Copy.getParent()->getFunction("__kmpc_fork_call"))
+/// \p Fork is (location, count, region, captured...).
+static void callRegion(CallInst &Fork, Workspace &Space) {
+  enum { RegionPlace = 2, FirstCaptured };
+  auto *Declared = Fork.arg_size() >= FirstCaptured
+                       ? dyn_cast<Function>(Fork.getArgOperand(RegionPlace))
+                       : nullptr;
+  const Function *Region = Declared ? Space.definitionOf(*Declared) : nullptr;
+  if (!Region || !isAsClangWroteIt(*Region))
+    return;
+  IRBuilder<> Builder(&Fork);
+  Value *Thread = addVariable(*Fork.getFunction(), Builder.getInt32Ty());
+  SmallVector<Value *> Arguments{Thread, Thread};
+  append_range(Arguments, drop_begin(Fork.args(), FirstCaptured));
+  if (!equal(Declared->getFunctionType()->params(),
+             map_range(Arguments, std::mem_fn(&Value::getType))))
+    return;
+  Builder.CreateStore(Builder.getInt32(0), Thread);
+  Builder.CreateCall(Declared, Arguments);
+  // What threads change must stay in memory, where a lock makes it unknown.
+  for (auto [Place, Captured] : drop_begin(enumerate(Arguments), 2))
+    if (auto *Variable = dyn_cast<AllocaInst>(Captured);
+        Variable && !Variable->isArrayAllocation() &&
+        !Variable->getAllocatedType()->isArrayTy() &&
+        !onlyLoads(*Region, Place, Space))
+      Builder
+          .CreateCall(FunctionType::get(Builder.getVoidTy(),
+                                        Variable->getType(), false),
+                      PoisonValue::get(Builder.getPtrTy()), Variable)
+          ->setOnlyAccessesArgMemory();
+  Fork.eraseFromParent();
+}
+
+void polycover::callRegions(Function &Copy, Workspace &Space) {
+  if (!hasParallelRegions(*Copy.getParent()))
     return;
   for (auto [Call, Name] : runtimeCalls(Copy)) {
-    if (is_contained({"push_num_threads", "push_proc_bind",
-                      "serialized_parallel", "end_serialized_parallel"},
-                     Name) &&
-        Call->use_empty()) {
+    if (!Call->use_empty())
+      continue;
+    if (Name == "fork_call")
+      callRegion(*Call, Space);
+    else if (is_contained({"push_num_threads", "push_proc_bind",
+                           "serialized_parallel", "end_serialized_parallel"},
+                          Name))
       Call->eraseFromParent();
-      continue;
-    }
-    // (location, count, region, captured...)
-    auto *Region = Name == "fork_call" && Call->arg_size() >= 3
-                       ? dyn_cast<Function>(Call->getArgOperand(2))
-                       : nullptr;
-    if (!Region || !Call->use_empty())
-      continue;
-    IRBuilder<> Builder(Call);
-    SmallVector<Value *> Arguments(2, addVariable(Copy, Builder.getInt32Ty()));
-    append_range(Arguments, drop_begin(Call->args(), 3));
-    if (!equal(Region->getFunctionType()->params(),
-               map_range(Arguments, std::mem_fn(&Value::getType))))
-      continue;
-    Builder.CreateStore(Builder.getInt32(0), Arguments[0]);
-    Builder.CreateCall(Region, Arguments);
-    Call->eraseFromParent();
   }
 }
 
@@ -87,36 +128,52 @@ static bool hasArguments(const CallInst &Call, StringRef Kinds) {
                }));
 }
 
-/// (location, thread, schedule, &is_last, &first, &last, &stride, step, chunk)
+namespace {
+/// The places of the arguments of `for_static_init`, `dispatch_init` and
+/// `dispatch_next`. Those that end in `At` are addresses.
+struct Static {
+  enum { Schedule = 2, IsLastAt, FirstAt, LastAt, StrideAt, Step, Chunk };
+};
+struct Dispatch {
+  enum { First = 3, Last, Step };
+  enum { IsLastAt = 2, FirstAt, LastAt, StrideAt };
+};
+} // namespace
+
 static void startStaticLoop(CallInst &Call) {
   IRBuilder<> Builder(&Call);
-  Value *Chunk = Call.getArgOperand(8);
-  Value *First = Builder.CreateLoad(Chunk->getType(), Call.getArgOperand(4));
-  Builder.CreateStore(Builder.getInt32(1), Call.getArgOperand(3));
-  Builder.CreateStore(markShared(Builder, First), Call.getArgOperand(4));
-  if ((cast<ConstantInt>(Call.getArgOperand(2))->getLimitedValue() &
-       ScheduleMask) != StaticChunked)
+  auto Set = [&](unsigned Place, Value *To) {
+    Builder.CreateStore(To, Call.getArgOperand(Place));
+  };
+  Type *Counter = Call.getArgOperand(Static::Chunk)->getType();
+  Value *First =
+      Builder.CreateLoad(Counter, Call.getArgOperand(Static::FirstAt));
+  Set(Static::IsLastAt, Builder.getInt32(1));
+  Set(Static::FirstAt, markShared(Builder, First));
+  const auto *Schedule =
+      cast<ConstantInt>(Call.getArgOperand(Static::Schedule));
+  if ((Schedule->getLimitedValue() & ScheduleMask) != StaticChunked)
     return;
   // Any size of chunk gives the same iterations.
-  Builder.CreateStore(markShared(Builder, First), Call.getArgOperand(5));
-  Builder.CreateStore(ConstantInt::get(Chunk->getType(), 1),
-                      Call.getArgOperand(6));
+  Set(Static::LastAt, markShared(Builder, First));
+  Set(Static::StrideAt, ConstantInt::get(Counter, 1));
 }
 
-/// \p Start is (location, thread, schedule, first, last, step, chunk), and
-/// \p Next is (location, thread, &is_last, &first, &last, &stride).
 static void dispatchOnce(CallInst &Start, CallInst &Next) {
   IRBuilder<> Builder(&Start);
+  auto Set = [&](unsigned Place, Value *To) {
+    Builder.CreateStore(To, Next.getArgOperand(Place));
+  };
   Value *IsPending = addVariable(*Start.getFunction(), Next.getType());
   Builder.CreateStore(ConstantInt::get(Next.getType(), 1), IsPending);
   Builder.SetInsertPoint(&Next);
   Next.replaceAllUsesWith(Builder.CreateLoad(Next.getType(), IsPending));
   Builder.CreateStore(ConstantInt::get(Next.getType(), 0), IsPending);
-  Builder.CreateStore(Builder.getInt32(1), Next.getArgOperand(2));
-  Builder.CreateStore(markShared(Builder, Start.getArgOperand(3)),
-                      Next.getArgOperand(3));
-  Builder.CreateStore(Start.getArgOperand(4), Next.getArgOperand(4));
-  Builder.CreateStore(Start.getArgOperand(5), Next.getArgOperand(5));
+  Set(Dispatch::IsLastAt, Builder.getInt32(1));
+  Set(Dispatch::FirstAt,
+      markShared(Builder, Start.getArgOperand(Dispatch::First)));
+  Set(Dispatch::LastAt, Start.getArgOperand(Dispatch::Last));
+  Set(Dispatch::StrideAt, Start.getArgOperand(Dispatch::Step));
 }
 
 void polycover::takeAllIterations(Function &Copy) {
@@ -125,7 +182,7 @@ void polycover::takeAllIterations(Function &Copy) {
   for (auto [Call, Name] : runtimeCalls(Copy)) {
     if (Name.starts_with("for_static_init_") &&
         hasArguments(*Call, "piippppii") &&
-        isa<ConstantInt>(Call->getArgOperand(2))) {
+        isa<ConstantInt>(Call->getArgOperand(Static::Schedule))) {
       startStaticLoop(*Call);
       Done.push_back(Call);
     } else if (Name.starts_with("dispatch_init_") &&

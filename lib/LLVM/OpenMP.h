@@ -18,11 +18,16 @@
 
 namespace polycover {
 
+class Workspace;
+
+bool hasParallelRegions(const llvm::Module &M);
+
 /// Whether clang has made \p F of a parallel region.
 bool isParallelRegion(const llvm::Function &F);
 
-/// Makes \p Copy call its parallel regions directly.
-void callRegions(llvm::Function &Copy);
+/// Makes \p Copy call its parallel regions directly, unless they are optimized.
+/// Then a thread's own variables may have become functions of its bounds.
+void callRegions(llvm::Function &Copy, Workspace &Space);
 
 /// Gives the one thread all iterations of the loops in \p Copy, a region.
 void takeAllIterations(llvm::Function &Copy);

@@ -11,6 +11,7 @@
 #include "Uses.h"
 #include "Variables.h"
 #include "polycover/Support/Isl.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -175,17 +176,31 @@ static bool exposeAlignedAllocations(Function &F) {
   return Changed;
 }
 
-/// Removes the detours that inlining leaves, and the code that it makes dead.
-static void foldTrivialities(Function &F) {
-  for (BasicBlock &Block : F) {
-    for (Instruction &I : make_early_inc_range(Block))
-      if (isa<ExtractValueInst, CastInst, ICmpInst>(I) &&
-          (isa<ExtractValueInst>(I) || all_of(I.operands(), IsaPred<Constant>)))
-        if (Value *Same = simplifyInstruction(&I, F.getDataLayout())) {
-          I.replaceAllUsesWith(Same);
-          I.eraseFromParent();
-        }
-    ConstantFoldTerminator(&Block);
+namespace {
+/// Whether a load from a constant table goes too, which is an access to it.
+enum class Folding { KeepsLoads, All };
+} // namespace
+
+/// Removes the detours that copying leaves, and the code that it makes dead.
+static void foldTrivialities(Function &F, Folding What = Folding::KeepsLoads) {
+  auto IsTrivial = [&](const Instruction &I) {
+    if (isa<PHINode>(I))
+      return I.getNumOperands() == 1;
+    return isa<ExtractValueInst>(I) ||
+           ((What == Folding::All ? !isa<CallBase>(I)
+                                  : isa<CastInst, ICmpInst>(I)) &&
+            all_of(I.operands(), IsaPred<Constant>));
+  };
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    for (Instruction &I : make_early_inc_range(*Block))
+      if (Value *Same = IsTrivial(I)
+                            ? simplifyInstruction(&I, F.getDataLayout())
+                            : nullptr;
+          Same && !isa<UndefValue>(Same)) {
+        I.replaceAllUsesWith(Same);
+        I.eraseFromParent();
+      }
+    ConstantFoldTerminator(Block);
   }
   EliminateUnreachableBlocks(F);
   for (BasicBlock &Block : make_early_inc_range(F))
@@ -223,16 +238,17 @@ template <typename Pass> static void runPass(Pass Change, Function &F) {
 
 void PreparedFunction::expand() {
   IsExpanded = splitLoopEntries(*Copy);
+  bypassLocalTables(*Copy);
   size_t Room = RoomForUnrolling;
   // An inner loop may have fixed bounds once the outer one is unrolled.
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
-    foldConstants(*Copy);
+    foldTrivialities(*Copy, Folding::All);
     findLoops();
     if (!unrollFixedLoops({*Copy, Dominators, Loops, Space}, Room))
       break;
     IsExpanded = true;
   }
-  foldConstants(*Copy);
+  foldTrivialities(*Copy, Folding::All);
 }
 
 void PreparedFunction::findLoops() {

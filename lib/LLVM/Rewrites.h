@@ -8,7 +8,9 @@
 #define POLYCOVER_LIB_LLVM_REWRITES_H
 
 #include "Workspace.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 
 namespace polycover {
@@ -19,6 +21,17 @@ struct Loopy {
   llvm::DominatorTree &Dominators;
   llvm::LoopInfo &Loops;
   Workspace &Space;
+};
+
+/// Scalar evolution, with what it needs.
+struct Evolving {
+  explicit Evolving(const Loopy &Code)
+      : Assumptions(Code.F), Library(Code.Space.libraryInfo()),
+        Evolution(Code.F, Library, Assumptions, Code.Dominators, Code.Loops) {}
+
+  llvm::AssumptionCache Assumptions;
+  llvm::TargetLibraryInfo Library;
+  llvm::ScalarEvolution Evolution;
 };
 
 /// Replaces the result of each load of an integer or pointer by what was stored
@@ -41,8 +54,9 @@ bool splitLoopEntries(llvm::Function &F);
 /// \p Room, in instructions, lasts. \returns whether there was one.
 bool unrollFixedLoops(const Loopy &Code, size_t &Room);
 
-/// Computes what is constant, entries of tables included.
-void foldConstants(llvm::Function &F);
+/// Lets the loads from a local table, which is copied from a constant and then
+/// only read, go to that constant.
+void bypassLocalTables(llvm::Function &F);
 
 } // namespace polycover
 

@@ -94,7 +94,7 @@ Interval Evaluator::rangeOfType(const Value &V) const {
   unsigned Bits = V.getType()->getIntegerBitWidth();
   // What is counted fits in half of the address space, with a terminator.
   if (const auto *Call = dyn_cast<CallBase>(&V))
-    if (std::optional<int64_t> Least = leastCount(*Call))
+    if (std::optional<int64_t> Least = lowestResult(*Call))
       return {Integer(*Least), Interval::ofSigned(Bits).High - 1};
   // A rewriter's constants have 64 bits and a sign.
   return readingOf(V) == Reading::Signed ||
@@ -281,17 +281,6 @@ Term Evaluator::unknownResult(const Instruction &I, const Term &Left,
   else if (I.getOpcode() == Instruction::Shl)
     Atoms.narrow(Found->second, Range);
   return term(Polynomial::atom(Found->second));
-}
-
-SmallVector<isl::set> Evaluator::divisionsByZero() {
-  SmallVector<isl::set> Traps;
-  for (AtomId Id : to_vector(make_second_range(Results)))
-    if (const Instruction *Division = divisionOf(Atoms[Id]);
-        Division && Known.Values.contains(Division) &&
-        Atoms.rangeOf(Atoms[Id].Operands[1]).contains(Interval()))
-      Traps.push_back(inFirstIteration(Atoms.whereZero(Atoms[Id].Operands[1]),
-                                       Division->getParent()));
-  return Traps;
 }
 
 /// { Point[] }: where \p At runs, at \p Points, in the first iteration of each

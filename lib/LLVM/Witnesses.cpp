@@ -46,6 +46,25 @@ bool Witnesses::isInput(const LoadInst &Load) {
   });
 }
 
+/// Whether the string that \p Length measures is an input of which nothing else
+/// is asked, as `text[0] != 0` would.
+static bool canBeAnyLength(const CallBase &Length) {
+  const Value *Text = getUnderlyingObjectAggressive(Length.getArgOperand(0));
+  auto Inspects = [&](const Instruction &I) {
+    return &I != &Length && I.mayReadOrWriteMemory() &&
+           !all_of(
+               I.users(),
+               [](const User *U) { return isa<StoreInst, ReturnInst>(U); }) &&
+           !(isa<CallBase>(I) && copiesString(cast<CallBase>(I))) &&
+           any_of(I.operands(), [&](const Value *Operand) {
+             return Operand->getType()->isPointerTy() &&
+                    getUnderlyingObjectAggressive(Operand) == Text;
+           });
+  };
+  return isa<Argument, LoadInst>(Text) &&
+         none_of(instructions(*Length.getFunction()), Inspects);
+}
+
 bool Witnesses::isSize(const Value &V) const {
   return any_of(Runs.Parameters,
                 [&](AtomId Id) { return Eval.terms()[Id].Origin == &V; });
@@ -77,6 +96,10 @@ bool Witnesses::dependsOnInputAlone(const Value &V, unsigned Depth) {
     return false;
   const Workspace &Space = Eval.function().workspace();
   LibFunc Known;
+  // What is found in a string is bound up with all else that is known of it.
+  if (is_contained({"strlen", "strnlen", "wcslen", "strspn", "strcspn"},
+                   libraryName(*Call)))
+    return measuresString(*Call) && canBeAnyLength(*Call);
   if (!Space.definitionOf(*Call) && !isa<IntrinsicInst>(Call) &&
       !(Space.libraryInfo().getLibFunc(*Call, Known) &&
         Call->onlyAccessesInaccessibleMemory()))

@@ -176,9 +176,9 @@ void polycover::moveScalarsToRegisters(Function &F) {
   PromoteMemToReg(Scalars, Dominators);
 }
 
-void Workspace::simplify(Function &Copy) const {
+void Workspace::simplify(Function &Copy) {
   if (Parallel == Threads::AsOne)
-    callRegions(Copy);
+    callRegions(Copy, *this);
   moveScalarsToRegisters(Copy);
 }
 

@@ -42,7 +42,7 @@ public:
 
   /// Turns the scalar variables of \p Copy into registers, and its parallel
   /// regions into calls.
-  void simplify(llvm::Function &Copy) const;
+  void simplify(llvm::Function &Copy);
 
   /// A shared copy of \p F, simplified and without variables.
   llvm::Function &bodyOf(const llvm::Function &F);
@@ -52,6 +52,11 @@ public:
 
   /// The function of the source module that \p Call, in a copy, certainly runs.
   const llvm::Function *definitionOf(const llvm::CallBase &Call) const;
+
+  /// The same for the function that \p Declared, in a copy, stands for.
+  const llvm::Function *definitionOf(const llvm::Function &Declared) const {
+    return Definitions.lookup(&Declared);
+  }
 
   const llvm::GlobalVariable &originalOf(const llvm::GlobalVariable &G) const;
 

@@ -117,7 +117,7 @@ Expected<isl::map> polycover::parseMap(isl::ctx Ctx, StringRef Text) {
   return Map;
 }
 
-/// To isl, `n / 2` has no value for an odd `n`. A size rounds down, as in C.
+/// To isl, `n / 2` has no value for an odd `n`. A size rounds down.
 static std::string withRoundedQuotients(StringRef Text) {
   struct Parenthesis {
     size_t TermStart = 0;

@@ -3,6 +3,11 @@
 
 // RUN: %exits 1 %polycover -v %s | FileCheck %s
 
+// The optimizer merges the stores, so the fields cannot be told apart.
+// RUN: %clang -O2 -g -emit-llvm -c %s -o %t.bc
+// RUN: %polycover -v --fail-on=none %t.bc | FileCheck %s --check-prefix=MERGED
+// MERGED: cannot tell whether 'pixels' is fully written
+
 // Without debug information, padding looks like a field, so it is no gap.
 // RUN: %clang -O2 -c -fpass-plugin=%plugin -Werror %s -o %t.o
 

@@ -131,3 +131,16 @@ void held_by_a_global(int n) {
   for (int i = 1; i < n; i++)
     Window[i] = 0;
 }
+
+//> out: full -dead-write -overlap
+float read_through_an_earlier_entry(int n) {
+  float out[8] = {0}, *table[8], **entry = table, sum = 0;
+  for (int i = 0; i < 8; i++, entry++) {
+    *entry = out;
+    if (i > 0)
+      sum += entry[-1][i];
+  }
+  for (int i = 0; i < 8; i++)
+    out[i] = sum;
+  return out[n & 7];
+}

@@ -1,4 +1,10 @@
 // RUN: %python %S/Inputs/expect.py %polycover %s -fopenmp
+
+// In optimized regions, what a thread carries along cannot be told any more.
+// RUN: %clang -O2 -g -fopenmp -emit-llvm -c %s -o %t.bc
+// RUN: %polycover -v %t.bc | FileCheck %s --implicit-check-not='[full]'
+// CHECK: no findings
+
 #include <stdlib.h>
 
 #define NEW(n) malloc((n) * sizeof(float))
@@ -86,5 +92,16 @@ float *short_loop_with_a_position(void) {
 #pragma omp parallel for firstprivate(next)
   for (int i = 0; i < 4; i++)
     out[next++] = 1;
+  return out;
+}
+
+// Each thread runs the region, and takes the next element.
+//> out: unknown
+float *position_under_a_lock(void) {
+  float *out = NEW(4);
+  int next = 0;
+#pragma omp parallel num_threads(4)
+#pragma omp critical
+  out[next++] = 1;
   return out;
 }

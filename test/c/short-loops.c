@@ -86,3 +86,14 @@ char *planes_in_a_table(int n) {
     memset(plane[i], 0, n);
   return out;
 }
+
+// Each iteration has an array of its own, and writes half of it.
+//> out: unknown
+void declared_in_the_loop(void) {
+  for (int half = 0; half < 2; half++) {
+    float out[6];
+    for (int i = 0; i < 3; i++)
+      out[Order[3 * half + i]] = 1;
+    use(out);
+  }
+}

@@ -1,9 +1,11 @@
 // Lengths that library functions measure or return.
 
 // RUN: %python %S/Inputs/expect.py %polycover %s
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 //> out: full
@@ -61,5 +63,55 @@ char *read_and_pad(int file, int n) {
   if (got < 0)
     got = 0;
   memset(out + got, 0, n - got);
+  return out;
+}
+
+//> out: full
+char *known_not_to_be_empty(const char *text) {
+  if (!text[0])
+    return NULL;
+  size_t n = strlen(text);
+  char *out = malloc(n + 1);
+  memcpy(out, text, n + 1);
+  out[n - 1] = 0;
+  return out;
+}
+
+//> out: full
+char *as_much_as_was_read(FILE *file) {
+  char in[8];
+  size_t n = fread(in, 1, 8, file);
+  char *out = malloc(n);
+  for (size_t i = 0; i < 8 && i < n; i++)
+    out[i] = in[i];
+  return out;
+}
+
+//> out: unknown
+char *recv_can_return_more(int socket, char *in) {
+  char *out = malloc(8);
+  if (recv(socket, in, 8, MSG_TRUNC) <= 8)
+    memset(out, 0, 8);
+  return out;
+}
+
+//> out: full -dead-write
+char *errno_is_set_by_the_call(int file) {
+  char *out = calloc(8, 1);
+  int *error = &errno;
+  *error = 0;
+  write(file, "", 1);
+  if (*error == 0)
+    memset(out, 1, 8);
+  return out;
+}
+
+//> out: full -dead-write
+char *errno_may_be_the_argument(int file, int *error) {
+  char *out = calloc(8, 1);
+  *error = 0;
+  write(file, "", 1);
+  if (*error == 0)
+    memset(out, 1, 8);
   return out;
 }
