@@ -85,7 +85,7 @@ static std::string describePart(const Array &Arr, const Evidence &Hole,
         (Arr.IsRawBytes ? Arr.Name + "->" : Element + ".") + Each.Name;
     return is_contained(Missed, &Each)
                ? Name
-               : Unit + std::to_string(Place - Each.Begin) + " of " + Name;
+               : (Unit + Twine(Place - Each.Begin) + " of " + Name).str();
   }
   return Arr.IsRawBytes ? Element
                         : Unit + std::to_string(Place) + " of " + Element;

@@ -97,7 +97,7 @@ static std::optional<Span> byRowAndColumn(Evaluator &Eval, const Span &S) {
   Span Result = S;
   Result.Offset = S.Offset.substitute(
       [&](AtomId Id) { return Parts.lookup_or(Id, Polynomial::atom(Id)); });
-  for (auto [Index, Size] : {std::pair(Counter, Rows), {Lane, Width}})
+  for (const auto &[Index, Size] : {std::pair(Counter, Rows), {Lane, Width}})
     Runs = Runs.intersect(Atoms.whereNonNegative(Index))
                .intersect(Atoms.whereNonNegative(Size - 1 - Index));
   Result.Points = Runs;

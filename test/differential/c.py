@@ -169,8 +169,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         ways = options.way or list(UNKNOWN_LIMITS)
         passed = []
-        for make, own in ((generate, set(ways) - {"irregular"}), (generate_irregular, {"irregular"})):
-            chosen = [way for way in ways if way in own]
+        for make in (generate, generate_irregular):
+            chosen = [way for way in ways if (way == "irregular") == (make is generate_irregular)]
             if not chosen:
                 continue
             harness = Harness(options.build.resolve(), Path(folder), chosen)

@@ -260,7 +260,8 @@ class Generator:
         kind, i = self.counter()
         head = f"for ({kind} {i} = {plus(low, f'{table}[{phase}]')}; {i} < {high}; {i} += 3)"
         lines = [f"{self.pick('static const ', 'static ', '')}int {table}[3] = {{{order}}};"]
-        return lines + block(f"for (int {phase} = 0; {phase} < 3; {phase}++)", block(head, visit(i)))
+        body = block(head, visit(i))
+        return lines + block(f"for (int {phase} = 0; {phase} < 3; {phase}++)", body)
 
     def by_unrolling(self, low: str, high: str, visit: Visit, _bulk: Bulk, _depth: int) -> Lines:
         kind, i = self.counter()
