@@ -55,21 +55,13 @@ static isl::set within(const isl::set &Cells, const Field &Part) {
       .upper_bound_val(isl::dim::set, Last, Number(Part.End - 1));
 }
 
-/// The fields of which nothing is written in \p Record, { Cell[] }, which is
-/// one struct.
-static SmallVector<const Field *>
-missedFields(Subject &Sub, const Shortfall &Rest, const isl::set &Record) {
-  SmallVector<const Field *> Fields;
-  if (Sub.array().Fields.empty())
-    return Fields;
+/// { Cell[] }: what some write may touch of \p Record, which is one struct.
+static isl::set touchedPart(Subject &Sub, const Shortfall &Rest,
+                            const isl::set &Record) {
   std::vector<isl::set> Parts = Rest.Missed;
   for (isl::set &Part : Parts)
     Part = Part.intersect(Record);
-  isl::set Written = Sub.withoutPadding(Record).subtract(Sub.unite(Parts));
-  for (const Field &Each : Sub.array().Fields)
-    if (isInhabited(within(Record, Each)) && isEmpty(within(Written, Each)))
-      Fields.push_back(&Each);
-  return Fields;
+  return Sub.withoutPadding(Record).subtract(Sub.unite(Parts));
 }
 
 /// Names the byte of \p Hole, or its field if that is one of \p Missed.
@@ -101,12 +93,16 @@ void polycover::reportGap(Subject &Sub, const Shortfall &Rest,
   for (unsigned Dim = 0; Dim < Sub.rank(); ++Dim)
     Missed = fixDimension(Missed, isl::dim::set, Dim, Hole.Point[Dim]);
 
-  bool IsPartOfElement = Arr.Bytes && findWriter(Sub, Sub.cellsOf(Missed));
+  isl::set Record = Sub.cellsOf(Arr.IsRawBytes ? All : Missed), Touched;
+  if (Arr.Bytes || !Arr.Fields.empty())
+    Touched = touchedPart(Sub, Rest, Record);
+  bool IsPartOfElement = Arr.Bytes && isInhabited(Touched);
   SmallVector<const Field *> Fields;
   std::string Element = describeElement(Arr, Hole.Example.Element);
   if (IsPartOfElement || Arr.IsRawBytes) {
-    Fields =
-        missedFields(Sub, Rest, Sub.cellsOf(Arr.IsRawBytes ? All : Missed));
+    for (const Field &Each : Arr.Fields)
+      if (isInhabited(within(Record, Each)) && isEmpty(within(Touched, Each)))
+        Fields.push_back(&Each);
     Element = describePart(Arr, Hole, Fields);
   }
   Finding &Gap = Found.add(

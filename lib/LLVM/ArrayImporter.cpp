@@ -318,9 +318,10 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
     Model.CertainSizes = Names.toSizes(Certain);
 
   // A function that only allocates hands on memory, for its caller to fill.
-  bool IsRawMemory = Effects.empty() && Declared.Kind == StorageKind::Heap &&
-                     Uses.Shows.empty() &&
-                     (Declared.ElementSize == 0 || !mayFillArrays(Shared.F));
+  bool IsRawMemory =
+      Effects.empty() && Declared.Kind == StorageKind::Heap &&
+      Uses.Shows.empty() &&
+      (Declared.ElementSize == 0 || !mayFillArrays(Shared.F, Shared.Graph));
   bool IsPaddingUnclear =
       Declared.MayHidePadding && (Model.IsRawBytes || !Declared.ElementType);
   for (const Delivery &Given : Leaving.Deliveries) {

@@ -101,10 +101,12 @@ static bool isTerminatedString(const Use &Shown, const ArrayUses &Uses,
          });
 }
 
-bool polycover::mayFillArrays(const PreparedFunction &F) {
+bool polycover::mayFillArrays(const PreparedFunction &F, const Flow &Graph) {
   return any_of(instructions(F.function()), [&](const Instruction &I) {
+    if (Graph.isDoomed(I.getParent()))
+      return false;
     if (const auto *Store = dyn_cast<StoreInst>(&I))
-      return F.loops().getLoopFor(I.getParent()) &&
+      return Graph.loopOf(I.getParent()) &&
              !allocationBy(*Store->getValueOperand());
     std::optional<SmallVector<Touch, 2>> Touches = knownTouches(I);
     return Touches && any_of(*Touches, [](const Touch &Each) {

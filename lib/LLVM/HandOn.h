@@ -40,7 +40,7 @@ isl::set elementsHandedOn(const Delivery &Given, Evaluator &Eval,
                           Witnesses &Evidence);
 
 /// Whether \p F has a loop that stores data, or a call that writes some length.
-bool mayFillArrays(const PreparedFunction &F);
+bool mayFillArrays(const PreparedFunction &F, const Flow &Graph);
 
 } // namespace polycover
 

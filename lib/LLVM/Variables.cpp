@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Variables.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -84,7 +85,9 @@ static const DIType *scalarAt(const DIType *Type, uint64_t Offset,
                      Rest, Depth + 1)) {
       // All bit-fields of a word are loaded together.
       StringRef Name = Field->isBitField() ? "bit_fields" : Field->getName();
-      if (!Name.empty() && !Name.starts_with("_"))
+      bool IsReserved = Name.size() > 1 && Name[0] == '_' &&
+                        (Name[1] == '_' || isUpper(Name[1]));
+      if (!Name.empty() && !IsReserved)
         Path += ("." + Name).str();
       Path += Rest;
       return Found;

@@ -40,3 +40,14 @@ int *shifted(int bits) {
     table[i] = 0;
   return table;
 }
+
+struct pair { int _key, value; };
+struct pairs { struct pair *_all; };
+
+// CHECK: warning: {{.*}} nothing writes to->_all[0].value
+void keys_that_may_be_set(struct pairs *to, const int *keys, int n) {
+  to->_all = malloc(n * sizeof *to->_all);
+  for (int i = 0; i < n; i++)
+    if (keys[i])
+      to->_all[i]._key = keys[i];
+}
