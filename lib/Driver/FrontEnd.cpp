@@ -41,3 +41,14 @@ int polycover::serveFrontEnd(int Argc, char **Argv, FrontEnd Check) {
       return 2;
   return 0;
 }
+
+Expected<std::vector<UnitResult>>
+polycover::attributeTo(const Input &File,
+                       Expected<std::vector<UnitResult>> Units) {
+  if (!Units)
+    return createStringError(File.Name +
+                             ": error: " + toString(Units.takeError()));
+  for (UnitResult &Unit : *Units)
+    Unit.File = File.Name;
+  return Units;
+}

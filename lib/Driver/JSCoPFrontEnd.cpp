@@ -31,6 +31,6 @@ Expected<std::vector<UnitResult>> polycover::checkJSCoP(const Input &File,
     return Model.takeError();
   Expected<UnitResult> Result = checkUnit(*Model, *Sizes, Asked.Check);
   if (!Result)
-    return Result.takeError();
+    return attributeTo(File, Result.takeError());
   return std::vector{std::move(*Result)};
 }

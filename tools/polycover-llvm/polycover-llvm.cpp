@@ -22,12 +22,7 @@ static Expected<std::vector<UnitResult>> check(const Input &File,
     return M.takeError();
   Expected<std::vector<UnitResult>> Units = checkIR(
       **M, {*Phases, Asked.JSCoPDirectory, Asked.JSCoPPostfix}, Asked.Check);
-  if (!Units)
-    return createStringError(File.Name +
-                             ": error: " + toString(Units.takeError()));
-  for (UnitResult &Unit : *Units)
-    Unit.File = File.Name;
-  return Units;
+  return attributeTo(File, std::move(Units));
 }
 
 int main(int Argc, char **Argv) {

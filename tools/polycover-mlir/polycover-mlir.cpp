@@ -104,11 +104,7 @@ check(const Input &File, const Request &Asked,
   auto Module = parse({Text, File.Name}, Context, Facts.Names);
   if (!Module)
     return Module.takeError();
-  auto Units = checkFunctions(Module->get(), Facts, Asked.Check);
-  if (Units)
-    for (UnitResult &Unit : *Units)
-      Unit.File = File.Name;
-  return Units;
+  return attributeTo(File, checkFunctions(Module->get(), Facts, Asked.Check));
 }
 
 int main(int Argc, char **Argv) {

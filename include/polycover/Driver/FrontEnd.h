@@ -35,6 +35,10 @@ struct Input {
   std::string Directory;
 };
 
+/// \p Units, or the error, under the name of \p File.
+llvm::Expected<std::vector<UnitResult>>
+attributeTo(const Input &File, llvm::Expected<std::vector<UnitResult>> Units);
+
 struct Request {
   CheckOptions Check;
   std::vector<std::string> Phases;
