@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addresses.h"
+#include "OpenMP.h"
 
 using namespace llvm;
 using namespace polycover;
@@ -28,6 +29,7 @@ public:
 
 private:
   bool isHeaderPhi(const Value &V) const;
+  const PHINode *swappedWith(const Value &V) const;
   const Value &baseOf(const Value &V) const;
   bool mentionsAddress(const Polynomial &P) const;
   /// The inputs of a merge that may point into the array, and where each is
@@ -49,13 +51,29 @@ bool Tracer::isHeaderPhi(const Value &V) const {
   return L && L->getHeader() == Phi->getParent();
 }
 
+/// The variable with which \p V changes places in each iteration, as the two
+/// buffers of a stencil do; null if there is none.
+const PHINode *Tracer::swappedWith(const Value &V) const {
+  if (!isHeaderPhi(V))
+    return nullptr;
+  const auto &Phi = cast<PHINode>(V);
+  const Loop *L = Eval.flow().loopOf(Phi.getParent());
+  const auto *Other =
+      dyn_cast<PHINode>(Phi.getIncomingValueForBlock(L->getLoopLatch()));
+  return Other && Other != &Phi && Other->getParent() == Phi.getParent() &&
+                 Other->getIncomingValueForBlock(L->getLoopLatch()) == &Phi &&
+                 !Eval.strideOf(L) && !isCarriedByThread(Phi)
+             ? Other
+             : nullptr;
+}
+
 /// The value from which \p V is computed by steps, or with which it starts.
 const Value &Tracer::baseOf(const Value &V) const {
   const Value *Base = &V;
   while (Base != &Root) {
     if (isa<GEPOperator, PtrToIntInst, IntToPtrInst, FreezeInst>(Base)) {
       Base = cast<User>(Base)->getOperand(0);
-    } else if (isHeaderPhi(*Base)) {
+    } else if (isHeaderPhi(*Base) && !swappedWith(*Base)) {
       const auto *Phi = cast<PHINode>(Base);
       Base = Phi->getIncomingValueForBlock(
           Eval.flow().loopOf(Phi->getParent())->getLoopPreheader());
@@ -75,8 +93,24 @@ bool Tracer::mentionsAddress(const Polynomial &P) const {
 
 bool Tracer::forEachInput(
     const Value &V, function_ref<void(const Value &, const isl::set &)> Visit) {
-  if (!isa<SelectInst, PHINode>(V) || isHeaderPhi(V) || ++Merges > MaxMerges)
+  const PHINode *Other = swappedWith(V);
+  if (!isa<SelectInst, PHINode>(V) || (isHeaderPhi(V) && !Other) ||
+      ++Merges > MaxMerges)
     return false;
+  if (Other) {
+    Terms &Atoms = Eval.terms();
+    const Loop *L = Eval.flow().loopOf(Other->getParent());
+    Polynomial Counter = Terms::counter(depthOf(L) - 1);
+    Polynomial Parity = Counter - Atoms.floorDiv(Counter, Integer(2), L) * 2;
+    for (int64_t IsOdd : {0, 1})
+      if (const Value *Input =
+              (IsOdd ? Other : cast<PHINode>(&V))
+                  ->getIncomingValueForBlock(L->getLoopPreheader());
+          Uses.Pointers.contains(Input))
+        Visit(*Input, Eval.seenFrom(Atoms.whereZero(Parity - IsOdd),
+                                    L->getHeader(), At));
+    return true;
+  }
   if (const auto *Select = dyn_cast<SelectInst>(&V)) {
     if (Select->getCondition()->getType()->isVectorTy())
       return false;

@@ -144,3 +144,39 @@ float read_through_an_earlier_entry(int n) {
     out[i] = sum;
   return out[n & 7];
 }
+
+//> next: partial uninitialized-read
+//> next [--assume '[steps] -> { : steps = 1 }']: partial
+float two_buffers_change_places(int n, int steps) {
+  if (n < 3)
+    return 0;
+  float *now = calloc(n, sizeof *now), *next = malloc(n * sizeof *next);
+  for (int step = 0; step < steps; step++) {
+    for (int i = 1; i < n - 1; i++)
+      next[i] = now[i - 1] + now[i + 1];
+    float *old = now;
+    now = next;
+    next = old;
+  }
+  float result = now[1];
+  free(now);
+  free(next);
+  return result;
+}
+
+//> next: full
+float *two_buffers_with_borders(int n, int steps) {
+  if (n < 3)
+    return NULL;
+  float *now = calloc(n, sizeof *now), *next = malloc(n * sizeof *next);
+  next[0] = next[n - 1] = 0;
+  for (int step = 0; step < steps; step++) {
+    for (int i = 1; i < n - 1; i++)
+      next[i] = now[i - 1] + now[i + 1];
+    float *old = now;
+    now = next;
+    next = old;
+  }
+  free(next);
+  return now;
+}
