@@ -277,8 +277,12 @@ Term Evaluator::intrinsic(const IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::abs: {
     Term X = Operand(0, Reading::Signed);
-    return extreme(X, combine(Instruction::Sub, term(0), X), /*IsMax=*/true,
-                   At);
+    Term Size =
+        extreme(X, combine(Instruction::Sub, term(0), X), /*IsMax=*/true, At);
+    // C's `abs` of the least integer overflows.
+    if (cast<Constant>(Call.getArgOperand(1))->isOneValue())
+      Size.Range = Size.Range.within(Interval::ofSigned(bitsOf(Call)));
+    return Size;
   }
   case Intrinsic::usub_sat: {
     Term First = Operand(0, Reading::Unsigned);

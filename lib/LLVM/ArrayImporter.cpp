@@ -15,6 +15,7 @@
 #include "Elements.h"
 #include "Failures.h"
 #include "HandOn.h"
+#include "Inputs.h"
 #include "Naming.h"
 #include "Triage.h"
 #include "polycover/Support/Budget.h"
@@ -42,6 +43,7 @@ private:
   void evaluateUntilConfirmed();
   bool evaluateInStrides(const Evaluator::StrideList &Strides);
   void findParameters();
+  void addOpaque(polycover::Array &Model, Naming &Names, AtomId Size);
   void describeRuns(polycover::Array &Model, Naming &Names);
   void describeAccesses(ImportedArray &Result, Naming &Names);
   void describeOrigins(ImportedArray &Result, Naming &Names);
@@ -259,6 +261,7 @@ void ArrayImporter::evaluate() {
   Runs.Kept = Leaving.Kept;
   excludeFailures(Eval, Runs, /*InLoops=*/true);
   excludeDivisionsByZero(Eval, Runs);
+  doubtStrayValues(Eval, Runs);
 }
 
 void ArrayImporter::evaluateUntilConfirmed() {
@@ -297,6 +300,18 @@ bool ArrayImporter::evaluateInStrides(const Evaluator::StrideList &Strides) {
   }) && Eval.hasRegularStrides();
 }
 
+/// A witness cannot choose what \p Size is computed from either, since the run
+/// that it then gets may not count.
+void ArrayImporter::addOpaque(polycover::Array &Model, Naming &Names,
+                              AtomId Size) {
+  Model.OpaqueParameters.push_back(Names.nameOf(Size));
+  if (const Value *Origin = Atoms[Size].Origin)
+    for (const Argument *Arg : argumentsOf(*Origin))
+      if (std::optional<AtomId> Id = Eval.symbolOf(*Arg);
+          Id && Eval.userNameOf(*Id).empty())
+        Model.OpaqueParameters.push_back(Names.nameOf(*Id));
+}
+
 void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
   Witnesses Evidence(Eval, Runs);
   isl::set Possible = Evidence.possibly(Runs.Valid);
@@ -313,7 +328,7 @@ void ArrayImporter::describeRuns(polycover::Array &Model, Naming &Names) {
     if (Evidence.hasExactPoints(Id))
       Certain = Certain.intersect(Evidence.whereExact(Id));
     else if (!Evidence.isFree(Id))
-      Model.OpaqueParameters.push_back(Names.nameOf(Id));
+      addOpaque(Model, Names, Id);
   if (Certain.get() != Possible.get() && !Possible.is_subset(Certain).is_true())
     Model.CertainSizes = Names.toSizes(Certain);
 

@@ -22,6 +22,7 @@ polycover_add_library(LLVM SOURCES
   Importer.cpp
   Indirect.cpp
   Inliner.cpp
+  Inputs.cpp
   Integers.cpp
   Layout.cpp
   Library.cpp

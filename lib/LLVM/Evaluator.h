@@ -162,6 +162,9 @@ public:
   /// The symbols for this function's values that the options mention.
   Symbols mentionedByUser() const;
 
+  /// The symbol that stands for \p Arg, if one has been needed.
+  std::optional<AtomId> symbolOf(const llvm::Argument &Arg) const;
+
   /// The integers that \p V can be when it is a symbol.
   Interval rangeOfType(const llvm::Value &V) const;
 

@@ -110,3 +110,18 @@ void polycover::excludeDivisionsByZero(Evaluator &Eval, RunSets &Runs) {
     if (Runs.hiddenSymbols(Eval, Trap).empty())
       Runs.Valid = coalesced(Runs.Valid.subtract(Trap));
 }
+
+void polycover::doubtStrayValues(Evaluator &Eval, RunSets &Runs) {
+  for (AtomId Id : Runs.Parameters)
+    if (const auto *I = dyn_cast_or_null<Instruction>(Eval.terms()[Id].Origin);
+        I && isInSystemHeader(*I) && Eval.terms()[Id].Range.Low < 0)
+      Runs.Doubtful = Runs.Doubtful.unite(
+          Eval.terms().whereNonNegative(Polynomial(-1) - Polynomial::atom(Id)));
+  for (const Argument &Arg : Eval.function().function().args())
+    if (std::optional<AtomId> Id = Eval.symbolOf(Arg);
+        Id && Arg.getType()->isIntegerTy())
+      if (auto Range = declaredEnumerators(Arg))
+        Runs.Doubtful = Runs.Doubtful.unite(Eval.terms().whereOutside(
+            Polynomial::atom(*Id),
+            {Integer(Range->first), Integer(Range->second)}));
+}

@@ -19,9 +19,12 @@ namespace polycover {
 /// Those that abort or break an assumption, in loops or outside of them.
 void excludeFailures(Evaluator &Eval, RunSets &Runs, bool InLoops);
 
-/// These two look at what has been evaluated so far.
+/// These look at what has been evaluated so far.
 void excludeEndlessRuns(Evaluator &Eval, RunSets &Runs);
 void excludeDivisionsByZero(Evaluator &Eval, RunSets &Runs);
+/// Those in which an argument is none of its enumerators, or a size that a
+/// library keeps is negative.
+void doubtStrayValues(Evaluator &Eval, RunSets &Runs);
 
 } // namespace polycover
 

@@ -175,6 +175,20 @@ bool polycover::copiesString(const CallBase &Call) {
   return !placesOf(Call, 'S').empty();
 }
 
+bool polycover::parsesNumber(const CallBase &Call) {
+  StringRef Name = libraryName(Call);
+  Name.consume_front("__isoc23_");
+  return !Call.arg_empty() && Call.getArgOperand(0)->getType()->isPointerTy() &&
+         is_contained({"atoi", "atol", "atoll", "strtol", "strtoll", "strtoul",
+                       "strtoull"},
+                      Name);
+}
+
+bool polycover::passesInputOn(const CallBase &Call) {
+  StringRef Name = libraryName(Call);
+  return Name.ends_with("scanf") || Name == "recv" || limitOfResult(Call);
+}
+
 void polycover::setStringLength(CallBase &Copy, Value &Length) {
   Value *Bytes = BinaryOperator::CreateAdd(
       &Length, ConstantInt::get(Length.getType(), 1), "", Copy.getIterator());
@@ -184,10 +198,14 @@ void polycover::setStringLength(CallBase &Copy, Value &Length) {
 }
 
 std::optional<int64_t> polycover::lowestResult(const CallBase &Call) {
-  if (measuresString(Call) ||
-      (limitOfResult(Call) && libraryName(Call).starts_with("fread")))
+  StringRef Name = libraryName(Call);
+  if (!Call.getType()->isIntegerTy())
+    return std::nullopt;
+  if (measuresString(Call) || Name == "rand" || Name == "random" ||
+      (limitOfResult(Call) && Name.starts_with("fread")))
     return 0;
-  return limitOfResult(Call) ? std::optional(-1) : std::nullopt;
+  return limitOfResult(Call) || Name == "ftell" ? std::optional(-1)
+                                                : std::nullopt;
 }
 
 const Value *polycover::limitOfResult(const CallBase &Call) {

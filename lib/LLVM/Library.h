@@ -49,11 +49,16 @@ bool maySetErrnoAt(const llvm::CallBase &Call, const llvm::Value &Pointer);
 bool measuresString(const llvm::CallBase &Call);
 bool copiesString(const llvm::CallBase &Call);
 
+/// Whether \p Call is `atoi` or the like, and whether it stores what it gets
+/// from outside, as `scanf` and `fread` do.
+bool parsesNumber(const llvm::CallBase &Call);
+bool passesInputOn(const llvm::CallBase &Call);
+
 /// Replaces \p Copy by a call that knows the \p Length of its string.
 void setStringLength(llvm::CallBase &Copy, llvm::Value &Length);
 
-/// For a call that returns a number of bytes or elements: 0, or -1 if that is
-/// how it reports an error.
+/// For a call that can return any count: 0, or -1 if that is how it reports an
+/// error.
 std::optional<int64_t> lowestResult(const llvm::CallBase &Call);
 
 /// The argument that the result of \p Call cannot exceed, as for `fread`.

@@ -62,10 +62,31 @@ bool polycover::isInSystemHeader(const Function &F) {
   if (const DISubprogram *Info = F.getSubprogram())
     return isInSystemFile(*Info);
   StringRef Name = F.getName();
-  return F.isDiscardableIfUnused() &&
-         any_of(std::array{"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSa", "_ZN9__gnu_cxx",
-                           "_ZNK9__gnu_cxx", "__"},
+  return (F.isDiscardableIfUnused() || F.isDeclaration()) &&
+         any_of(std::array{"_ZSt", "_ZNSt", "_ZNKSt", "_ZNSa", "_ZNSi",
+                           "_ZNKSi", "_ZN9__gnu_cxx", "_ZNK9__gnu_cxx", "__"},
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+bool polycover::isInSystemHeader(const Instruction &I) {
+  return I.getDebugLoc() && isInSystemFile(*I.getDebugLoc()->getScope());
+}
+
+std::optional<std::pair<int64_t, int64_t>>
+polycover::declaredEnumerators(const Value &V) {
+  std::optional<Variable> Var = variableHolding(V);
+  const auto *Enum =
+      dyn_cast_or_null<DICompositeType>(Var ? plainType(Var->Type) : nullptr);
+  std::optional<std::pair<int64_t, int64_t>> Range;
+  for (const DINode *Node : Enum ? Enum->getElements() : DINodeArray())
+    if (const auto *Each = dyn_cast<DIEnumerator>(Node)) {
+      int64_t Value = Each->isUnsigned()
+                          ? Each->getValue().getLimitedValue(INT64_MAX)
+                          : Each->getValue().trySExtValue().value_or(0);
+      auto [Least, Greatest] = Range.value_or(std::pair(Value, Value));
+      Range = {std::min(Least, Value), std::max(Greatest, Value)};
+    }
+  return Range;
 }
 
 bool polycover::isDeclaredUnsigned(const Value &V) {

@@ -92,10 +92,11 @@ Reading polycover::readingOf(const Value &V) {
 
 Interval Evaluator::rangeOfType(const Value &V) const {
   unsigned Bits = V.getType()->getIntegerBitWidth();
-  // What is counted fits in half of the address space, with a terminator.
+  // A string fits in half of the address space, with its terminator.
   if (const auto *Call = dyn_cast<CallBase>(&V))
     if (std::optional<int64_t> Least = lowestResult(*Call))
-      return {Integer(*Least), Interval::ofSigned(Bits).High - 1};
+      return {Integer(*Least),
+              Interval::ofSigned(Bits).High - int64_t(measuresString(*Call))};
   // A rewriter's constants have 64 bits and a sign.
   return readingOf(V) == Reading::Signed ||
                  (Aim == Purpose::Rewrite && Bits == 64)
@@ -109,6 +110,11 @@ AtomId Evaluator::symbolFor(const Value &Origin, Role Use, const Loop *Scope,
   if (IsNew)
     Found->second = Atoms.addSymbol({Atom::Symbol, Range, 0, Scope, &Origin});
   return Found->second;
+}
+
+std::optional<AtomId> Evaluator::symbolOf(const Argument &Arg) const {
+  auto Found = SymbolIds.find({&Arg, Role::Value});
+  return Found == SymbolIds.end() ? std::nullopt : std::optional(Found->second);
 }
 
 /// The loop in whose iterations \p V can change.
@@ -201,8 +207,8 @@ void Evaluator::relateAddresses(const Instruction &Difference, const Term &End,
         Atoms[Parts[0]].Scope)
       return nullptr;
     const Value *Origin = Atoms[Parts[0]].Origin;
-    return isa_and_nonnull<Argument, LoadInst>(Origin) &&
-                   Origin->getType()->isPointerTy()
+    return isa_and_nonnull<Argument, LoadInst, CallBase>(Origin) &&
+                   !allocationBy(*Origin) && Origin->getType()->isPointerTy()
                ? Origin
                : nullptr;
   };

@@ -5,107 +5,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Witnesses.h"
-#include "Library.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
+#include "Inputs.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace polycover;
 
-static constexpr unsigned MaxExpressionDepth = 8;
 static constexpr size_t MaxExactProducts = 2;
 
-/// Whether \p Load reads memory that the function does not fill itself, at a
-/// place for which no other symbol stands.
-bool Witnesses::isInput(const LoadInst &Load) {
-  const Value *Object = getUnderlyingObjectAggressive(Load.getPointerOperand());
-  const auto *Global = dyn_cast<GlobalVariable>(Object);
-  if ((Global && Global->isConstant()) || isa<PHINode, SelectInst>(Object))
-    return false;
-  auto IsFilledOutside = [&](const User *U) {
-    const auto *Call = dyn_cast<CallBase>(U);
-    return Call && !isa<IntrinsicInst>(Call) && !isDeallocation(*Call) &&
-           !Eval.function().workspace().definitionOf(*Call);
-  };
-  if ((isa<AllocaInst>(Object) || allocationBy(*Object)) &&
-      none_of(Object->users(), IsFilledOutside))
-    return false;
-
-  auto SlotOf = [&](const Value *Pointer) {
-    int64_t Offset = 0;
-    const Value *Base =
-        GetPointerBaseWithConstantOffset(Pointer, Offset, Load.getDataLayout());
-    return std::pair(Base, Offset);
-  };
-  auto Slot = SlotOf(Load.getPointerOperand());
-  const DominatorTree &Dominators = Eval.flow().dominators();
-  return none_of(instructions(*Load.getFunction()), [&](const Instruction &I) {
-    const Value *Pointer = getLoadStorePointerOperand(&I);
-    return Pointer && &I != &Load && !Dominators.dominates(&Load, &I) &&
-           (isa<StoreInst>(I) || !I.use_empty()) && SlotOf(Pointer) == Slot;
-  });
-}
-
-/// Whether the string that \p Length measures is an input of which nothing else
-/// is asked, as `text[0] != 0` would.
-static bool canBeAnyLength(const CallBase &Length) {
-  const Value *Text = getUnderlyingObjectAggressive(Length.getArgOperand(0));
-  auto Inspects = [&](const Instruction &I) {
-    return &I != &Length && I.mayReadOrWriteMemory() &&
-           !all_of(
-               I.users(),
-               [](const User *U) { return isa<StoreInst, ReturnInst>(U); }) &&
-           !(isa<CallBase>(I) && copiesString(cast<CallBase>(I))) &&
-           any_of(I.operands(), [&](const Value *Operand) {
-             return Operand->getType()->isPointerTy() &&
-                    getUnderlyingObjectAggressive(Operand) == Text;
-           });
-  };
-  return isa<Argument, LoadInst>(Text) &&
-         none_of(instructions(*Length.getFunction()), Inspects);
-}
-
-bool Witnesses::isSize(const Value &V) const {
-  return any_of(Runs.Parameters,
-                [&](AtomId Id) { return Eval.terms()[Id].Origin == &V; });
-}
-
-bool Witnesses::dependsOnInputAlone(const Value &V, unsigned Depth) {
-  if (isa<ConstantData>(V))
-    return !isa<UndefValue>(V);
-  if (Depth > 0 && isSize(V))
-    return false;
-  if (isa<Argument>(V))
-    return Depth == 0 || !V.getType()->isIntegerTy();
-  const auto *I = dyn_cast<Instruction>(&V);
-  if (!I || isa<PHINode, AllocaInst>(I) || allocationBy(V) ||
-      Depth > MaxExpressionDepth)
-    return false;
-  if (const auto *Load = dyn_cast<LoadInst>(I))
-    return isInput(*Load);
-  auto IsInput = [&](const Value *Operand) {
-    return dependsOnInputAlone(*Operand, Depth + 1);
-  };
-  const auto *Call = dyn_cast<CallBase>(I);
-  if (!Call)
-    return all_of(I->operands(), IsInput);
-  // A function without a body may return anything, unless it is a known one or
-  // is given only sizes, which it may be there to check.
-  if (!Call->arg_empty() && !isSize(V) &&
-      all_of(Call->args(), [&](const Value *Arg) { return isSize(*Arg); }))
-    return false;
-  const Workspace &Space = Eval.function().workspace();
-  LibFunc Known;
-  // What is found in a string is bound up with all else that is known of it.
-  if (is_contained({"strlen", "strnlen", "wcslen", "strspn", "strcspn"},
-                   libraryName(*Call)))
-    return measuresString(*Call) && canBeAnyLength(*Call);
-  if (!Space.definitionOf(*Call) && !isa<IntrinsicInst>(Call) &&
-      !(Space.libraryInfo().getLibFunc(*Call, Known) &&
-        Call->onlyAccessesInaccessibleMemory()))
-    return true;
-  return !Call->arg_empty() && all_of(Call->args(), IsInput) &&
-         !all_of(Call->args(), IsaPred<Constant>);
+SmallVector<const Value *> Witnesses::sizeValues() const {
+  return map_to_vector(Runs.Parameters,
+                       [&](AtomId Id) { return Eval.terms()[Id].Origin; });
 }
 
 bool Witnesses::isFree(AtomId Symbol) {
@@ -118,7 +28,7 @@ bool Witnesses::isFree(AtomId Symbol) {
   else if (isa_and_nonnull<BranchInst, SwitchInst>(A.Origin))
     IsFree = false;
   else if (A.Origin)
-    IsFree = dependsOnInputAlone(*A.Origin, 0);
+    IsFree = isChosenByInput(*A.Origin, Eval.function(), sizeValues());
   return Known[Symbol] = IsFree;
 }
 

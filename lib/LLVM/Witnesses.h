@@ -35,10 +35,8 @@ public:
   bool hasExactPoints(AtomId Symbol) const;
 
 private:
-  bool isSize(const llvm::Value &V) const;
-  bool dependsOnInputAlone(const llvm::Value &V, unsigned Depth);
+  llvm::SmallVector<const llvm::Value *> sizeValues() const;
   isl::set whereProductIsExact(AtomId Product);
-  bool isInput(const llvm::LoadInst &Load);
 
   Evaluator &Eval;
   const RunSets &Runs;

@@ -120,3 +120,72 @@ float *tests_that_leave_a_hole(int n, float gain) {
       out[i] = gain;
   return out;
 }
+
+// A witness needs a size that can occur.
+
+//> out: full
+char *up_to_the_colon(const char *text) {
+  const char *end = strchr(text, ':');
+  if (!end)
+    return NULL;
+  size_t n = end - text;
+  char *out = malloc(n + 1);
+  memcpy(out, text, n);
+  out[n] = 0;
+  return out;
+}
+
+//> out: full
+char *random_length(void) {
+  int n = rand() % 16;
+  char *out = malloc(n + 1);
+  memset(out, 1, n);
+  out[n] = 0;
+  return out;
+}
+
+//> out: full
+char *from_a_checked_float(float seconds) {
+  if (seconds < 1)
+    return NULL;
+  int n = seconds;
+  char *out = calloc(n, 1);
+  out[0] = 1;
+  return out;
+}
+
+//> out: full out-of-bounds
+char *from_any_float(float seconds) {
+  int n = seconds * 8;
+  char *out = calloc(n, 1);
+  out[0] = 1;
+  return out;
+}
+
+//> out: full
+char *parsed_twice(const char *text) {
+  if (atoi(text) < 1)
+    return NULL;
+  char *out = calloc(atoi(text), 1);
+  out[0] = 1;
+  return out;
+}
+
+//> out: full out-of-bounds
+char *parsed_once(const char *text) {
+  char *out = calloc(atoi(text), 1);
+  out[0] = 1;
+  return out;
+}
+
+//> Table: read-only
+int guarded_by_abs(int step) { return abs(step) > 3 ? 0 : Table[step + 3]; }
+
+enum side { Left, Right, Outside = 8 };
+enum corner { First, Last = 7 };
+
+//> Table: read-only
+int by_enumerator(enum corner which) { return Table[which]; }
+
+//> Table: read-only out-of-bounds
+int by_one_enumerator_too_large(enum side which) { return Table[which]; }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <istream>
 #include <memory>
 #include <numeric>
 #include <stdexcept>
@@ -223,4 +224,12 @@ struct Owner {
 //> this->data: full
 Owner::Owner(const Owner &other) : size(other.size), data(new double[other.size]) {
   std::copy_n(other.data, size, data);
+}
+
+//> out: full
+char *countOfALibrary(std::istream &in) {
+  std::streamsize n = in.gcount();
+  char *out = new char[n + 1]();
+  out[n] = 1;
+  return out;
 }

@@ -34,6 +34,12 @@ std::string sourceName(const llvm::Value &V);
 Location locationOf(const llvm::Instruction &I);
 
 bool isInSystemHeader(const llvm::Function &F);
+bool isInSystemHeader(const llvm::Instruction &I);
+
+/// The least and the greatest enumerator, if \p V is declared as an
+/// enumeration.
+std::optional<std::pair<int64_t, int64_t>>
+declaredEnumerators(const llvm::Value &V);
 
 /// Whether the source reads the integer \p V as unsigned; false if not known.
 bool isDeclaredUnsigned(const llvm::Value &V);
