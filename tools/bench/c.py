@@ -23,9 +23,10 @@ def time_plugin(build: Path, sources: list[Path], flags: list[str]) -> bool:
     for source in sources:
         objects = [source.with_suffix(".o"), source.with_suffix(".checked.o")]
         command = ["clang-22", *flags, "-w", "-c", str(source), "-o"]
+        # One turn of a long compile varies by more than the plugin costs.
         runs = fastest([*command, str(objects[0])],
                        [*command, str(objects[1]), f"-fpass-plugin={build}/lib/PolyCover.so"],
-                       repeats=3, statuses=(0,))
+                       enough=30, statuses=(0,))
         same &= objects[0].read_bytes() == objects[1].read_bytes()
         plain, checked = (run.cpu_seconds for run in runs)
         totals = [totals[0] + plain, totals[1] + checked]

@@ -72,18 +72,19 @@ def run_once(command: Command, timeout: float = 120, statuses: Collection[int] =
 def fastest(
     *commands: Command,
     repeats: int = 5,
+    enough: float = 3,
     timeout: float = 120,
     statuses: Collection[int] = (0, 1),
 ) -> list[Run]:
     """The fastest run of each command.
 
     They take turns, so that a busy machine slows all alike. A command that has
-    used three seconds is not repeated.
+    used `enough` seconds is not repeated.
     """
     runs: list[list[Run]] = [[] for _ in commands]
     for _ in range(repeats):
         for command, done in zip(commands, runs):
-            if sum(run.seconds for run in done) < 3:
+            if sum(run.seconds for run in done) < enough:
                 done.append(run_once(command, timeout, statuses))
     return [min(done, key=lambda run: run.seconds) for done in runs]
 
