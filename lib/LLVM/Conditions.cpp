@@ -46,9 +46,10 @@ isl::set Evaluator::whereNonNegative(const Term &X, Block At) {
 /// `i * w < h * w` is `i < h` for a positive `w`. Null for other forms.
 isl::set Evaluator::whereProductIsNonNegative(const Polynomial &Value,
                                               Block At) {
+  if (Value.isAffine() || Value.constantPart() > 0)
+    return {};
   Integer Unit = (Value - Value.constantPart()).content();
-  if (Value.isAffine() || Value.constantPart() > 0 ||
-      Value.constantPart() < -Unit)
+  if (Value.constantPart() < -Unit)
     return {};
   int64_t IsStrict = Value.constantPart() < 0;
   for (const auto &[Factors, Coefficient] : Value.summands()) {

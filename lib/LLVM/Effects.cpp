@@ -8,12 +8,18 @@
 #include "Library.h"
 #include "polycover/Support/Budget.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 using namespace polycover;
 
 /// No more writes than this are joined.
 static constexpr size_t MaxJoined = 64;
+
+SmallVector<const Value *> RunSets::sizeValues(const Evaluator &Eval) const {
+  return map_to_vector(Parameters,
+                       [&](AtomId Id) { return Eval.terms()[Id].Origin; });
+}
 
 bool RunSets::isParameter(const Evaluator &Eval, AtomId Symbol) const {
   const Value *Origin = Eval.terms()[Symbol].Origin;

@@ -41,6 +41,9 @@ struct RunSets {
   isl::set Doubtful;
 
   bool isParameter(const Evaluator &Eval, AtomId Symbol) const;
+  /// The values that Parameters stand for.
+  llvm::SmallVector<const llvm::Value *>
+  sizeValues(const Evaluator &Eval) const;
 
   /// { Point[] }: what is known of \p Chosen, to which the symbols that this
   /// mentions are added, unless they are parameters.

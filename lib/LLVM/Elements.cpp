@@ -12,22 +12,6 @@ using namespace polycover;
 
 static constexpr size_t MaxNamedFields = 64;
 
-/// { [byte] } or { [bit] }; null if there are no \p Ranges.
-template <typename Range>
-static isl::set toSet(isl::ctx Ctx, ArrayRef<Range> Ranges) {
-  isl::set All = isl::set::universe(isl::space(Ctx, 0, 1));
-  isl::set Result;
-  for (Range Each : Ranges) {
-    isl::set Next =
-        All.lower_bound_val(isl::dim::set, 0,
-                            isl::val::int_from_ui(Ctx, Each.Begin))
-            .upper_bound_val(isl::dim::set, 0,
-                             isl::val::int_from_ui(Ctx, Each.End - 1));
-    Result = Result.is_null() ? Next : Result.unite(Next);
-  }
-  return Result;
-}
-
 /// Adds the fields of \p Record, which starts at the bit \p Start, with their
 /// places in units of \p Unit bits. A union or an array counts as one field.
 static void addFields(std::vector<Field> &Fields, const DIType &Record,
@@ -66,10 +50,10 @@ static void excusePadding(Array &Model, const isl::set &Padding) {
 void polycover::describeElements(Array &Model, const Storage &Declared,
                                  const Layout &Shape, Purpose Aim,
                                  isl::ctx Ctx) {
-  isl::set Padding = toSet<ByteRange>(Ctx, Declared.Padding);
+  isl::set Padding = rangesAsSet(Ctx, Declared.Padding);
   if (Shape.HasBits)
     Model.Bytes = {8 * Shape.ElementSize,
-                   toSet<BitRange>(Ctx, *Declared.PaddingBits),
+                   rangesAsSet(Ctx, *Declared.PaddingBits),
                    /*CountsBits=*/true};
   else if (Shape.HasBytes)
     Model.Bytes = {Shape.ElementSize, Padding};

@@ -28,9 +28,7 @@ static bool mayDependOnSizes(const Value &V, ArrayRef<const Value *> Sizes,
 void polycover::excludeFailures(Evaluator &Eval, RunSets &Runs, bool InLoops) {
   Terms &Atoms = Eval.terms();
   const Flow &Graph = Eval.flow();
-  SmallVector<const Value *> Sizes;
-  for (AtomId Id : Runs.Parameters)
-    Sizes.push_back(Atoms[Id].Origin);
+  SmallVector<const Value *> Sizes = Runs.sizeValues(Eval);
   constexpr unsigned MaxFailures = 6;
   unsigned Seen = 0;
   auto Exclude = [&](Evaluator::Block At, const Value &Condition,

@@ -84,11 +84,7 @@ static void callRegion(CallInst &Fork, Workspace &Space) {
         Variable && !Variable->isArrayAllocation() &&
         !Variable->getAllocatedType()->isArrayTy() &&
         !onlyLoads(*Region, Place, Space))
-      Builder
-          .CreateCall(FunctionType::get(Builder.getVoidTy(),
-                                        Variable->getType(), false),
-                      PoisonValue::get(Builder.getPtrTy()), Variable)
-          ->setOnlyAccessesArgMemory();
+      pinInMemory(*Variable, Builder)->setOnlyAccessesArgMemory();
   Fork.eraseFromParent();
 }
 

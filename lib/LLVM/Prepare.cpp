@@ -266,13 +266,10 @@ bool PreparedFunction::splitWrappers() {
         return isa<AllocaInst>(I) && !is_contained(LocalArrays, &I);
       }))
     return false;
-  // An array stays whole while its address seems to escape.
   SmallVector<Instruction *> Pins;
   for (AllocaInst *Alloca : LocalArrays) {
     IRBuilder<> Builder(Alloca->getNextNode());
-    Pins.push_back(Builder.CreateCall(
-        FunctionType::get(Builder.getVoidTy(), Alloca->getType(), false),
-        PoisonValue::get(Builder.getPtrTy()), Alloca));
+    Pins.push_back(pinInMemory(*Alloca, Builder));
   }
   runPass(SROAPass(SROAOptions::ModifyCFG), *Copy);
   for (Instruction *Pin : Pins)

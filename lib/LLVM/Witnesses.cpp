@@ -13,11 +13,6 @@ using namespace polycover;
 
 static constexpr size_t MaxExactProducts = 2;
 
-SmallVector<const Value *> Witnesses::sizeValues() const {
-  return map_to_vector(Runs.Parameters,
-                       [&](AtomId Id) { return Eval.terms()[Id].Origin; });
-}
-
 bool Witnesses::isFree(AtomId Symbol) {
   if (auto Found = Known.find(Symbol); Found != Known.end())
     return Found->second;
@@ -28,7 +23,7 @@ bool Witnesses::isFree(AtomId Symbol) {
   else if (isa_and_nonnull<BranchInst, SwitchInst>(A.Origin))
     IsFree = false;
   else if (A.Origin)
-    IsFree = isChosenByInput(*A.Origin, Eval.function(), sizeValues());
+    IsFree = isChosenByInput(*A.Origin, Eval.function(), Runs.sizeValues(Eval));
   return Known[Symbol] = IsFree;
 }
 

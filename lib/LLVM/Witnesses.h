@@ -35,7 +35,6 @@ public:
   bool hasExactPoints(AtomId Symbol) const;
 
 private:
-  llvm::SmallVector<const llvm::Value *> sizeValues() const;
   isl::set whereProductIsExact(AtomId Product);
 
   Evaluator &Eval;

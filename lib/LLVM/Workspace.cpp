@@ -9,6 +9,7 @@
 #include "OpenMP.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -174,6 +175,12 @@ void polycover::moveScalarsToRegisters(Function &F) {
     return;
   DominatorTree Dominators(F);
   PromoteMemToReg(Scalars, Dominators);
+}
+
+CallInst *polycover::pinInMemory(AllocaInst &Variable, IRBuilderBase &Builder) {
+  return Builder.CreateCall(
+      FunctionType::get(Builder.getVoidTy(), Variable.getType(), false),
+      PoisonValue::get(Builder.getPtrTy()), &Variable);
 }
 
 void Workspace::simplify(Function &Copy) {

@@ -15,6 +15,10 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
+namespace llvm {
+class IRBuilderBase;
+} // namespace llvm
+
 namespace polycover {
 
 /// What a function may do, with all that it calls.
@@ -103,6 +107,11 @@ private:
 
 /// Turns the scalar variables of \p F into registers.
 void moveScalarsToRegisters(llvm::Function &F);
+
+/// Adds a call to which the address of \p Variable seems to escape, so that it
+/// stays in memory, whole.
+llvm::CallInst *pinInMemory(llvm::AllocaInst &Variable,
+                            llvm::IRBuilderBase &Builder);
 
 } // namespace polycover
 

@@ -183,18 +183,10 @@ static std::string doubtAbout(MemoryAccess &Acc, uint64_t ElementSize) {
 }
 
 static isl::set paddingOf(const ScopArray &From, isl::ctx Ctx) {
-  isl::set Padding;
   if (!From.Declared ||
       From.Declared->ElementSize != From.Shaped.Form.ElementSize)
-    return Padding;
-  for (ByteRange Range : From.Declared->Padding) {
-    isl::set Bytes =
-        isl::set::universe(isl::space(Ctx, 0, 1))
-            .lower_bound_val(isl::dim::set, 0, isl::val(Ctx, Range.Begin))
-            .upper_bound_val(isl::dim::set, 0, isl::val(Ctx, Range.End - 1));
-    Padding = Padding.is_null() ? Bytes : Padding.unite(Bytes);
-  }
-  return Padding;
+    return {};
+  return rangesAsSet(Ctx, From.Declared->Padding);
 }
 
 /// \returns the obstacle, if there is one.

@@ -109,6 +109,22 @@ std::vector<isl::basic_set> piecesOf(const isl::set &Set);
 /// The union of \p Sets, which live in \p Space, in O(n log n).
 isl::set unionOf(const isl::space &Space, std::vector<isl::set> Sets);
 
+/// { [i] }: Begin <= i < End for one of \p Ranges. Null if there are none.
+template <typename List>
+isl::set rangesAsSet(isl::ctx Ctx, const List &Ranges) {
+  isl::set All = isl::set::universe(isl::space(Ctx, 0, 1));
+  isl::set Result;
+  for (const auto &Each : Ranges) {
+    isl::set Next =
+        All.lower_bound_val(isl::dim::set, 0,
+                            isl::val::int_from_ui(Ctx, Each.Begin))
+            .upper_bound_val(isl::dim::set, 0,
+                             isl::val::int_from_ui(Ctx, Each.End - 1));
+    Result = Result.is_null() ? Next : Result.unite(Next);
+  }
+  return Result;
+}
+
 } // namespace polycover
 
 #endif // POLYCOVER_SUPPORT_ISL_H
